@@ -1,0 +1,1 @@
+"""Where people meet Roundtable: Slack and the terminal. Internal."""

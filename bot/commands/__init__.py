@@ -1,0 +1,1 @@
+"""The `roundtable` command: the one place where the parts are wired together."""

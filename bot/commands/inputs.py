@@ -1,0 +1,45 @@
+"""What `roundtable ask` is pointed at: files, links and a model."""
+
+from pathlib import Path
+
+from bot.commands.screen import Screen
+from roundtable.material.links import links_in
+from roundtable.material.record import MAX_FILE_BYTES, Item, unread
+from roundtable.models.roster import Roster, roster_from
+from roundtable.problems import Problem, notice
+from roundtable.settings import Settings
+
+
+def read_bytes(path: Path, limit: int = -1) -> bytes:
+    try:
+        with path.expanduser().open("rb") as file:
+            return file.read(limit)
+    except OSError as error:
+        raise Problem("file_unopened", name=str(path), why=error.strerror or "") from None
+
+
+def items_for(files: list[str], topic: str) -> list[Item]:
+    return [_item(name) for name in [*files, *links_in(topic)]]
+
+
+def _item(name: str) -> Item:
+    if name.lower().startswith(("http://", "https://")):
+        return Item(key=name, name=name, url=name)
+    item = Item(key=name, name=Path(name).name, content=read_bytes(Path(name), MAX_FILE_BYTES + 1))
+    if len(item.content) > MAX_FILE_BYTES:
+        item.content, item.source = b"", unread(item.name, notice("unread_too_big", limit=MAX_FILE_BYTES // 2**20))
+    return item
+
+
+def roster_for(local: str | None, settings: Settings, screen: Screen) -> Roster:
+    if local is None:
+        return roster_from(settings)
+    try:
+        from roundtable.models.local import Local, prepare
+    except ImportError:
+        raise Problem("local_missing") from None
+
+    def tell(name: str) -> None:
+        screen.say(screen.words("local_preparing", name=name))
+
+    return Roster(Local(prepare(local or settings.local_model, settings.data_dir / "models", tell)))

@@ -1,0 +1,67 @@
+"""What a team discussion stores."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from roundtable.evidence import Quote
+
+Teammate = Literal["proposer", "critic", "integrator"]
+Standing = Literal["agreed", "reserved", "unresolved"]
+Vote = Literal["agree", "reserve", "object"]
+STANDINGS: tuple[Standing, ...] = ("agreed", "reserved", "unresolved")
+
+
+class Part(BaseModel):
+    """One point of a message, in its sender's own words."""
+
+    kind: Literal["point", "dispute", "rebuttal", "withdrawal", "move", "item", "review", "final", "summary"]
+    text: str
+    # The other teammate's words, kept only if they were really said.
+    said: str = ""
+    misquoted: bool = False
+    quote: Quote | None = None
+    details: dict[str, str] = {}
+
+
+class Message(BaseModel):
+    round: int
+    sender: Teammate
+    recipients: list[Teammate]
+    parts: list[Part]
+
+
+class Review(BaseModel):
+    vote: Vote
+    note: str
+
+
+class Item(BaseModel):
+    id: str
+    text: str
+    reviews: dict[Teammate, Review] = {}
+    # The integrator's last wording, which nobody reviewed. It never replaces `text`.
+    amended: str = ""
+
+    @property
+    def standing(self) -> Standing:
+        """Rule 44: only the two reviews place an item."""
+        votes = [review.vote for review in self.reviews.values()]
+        if len(votes) < 2 or "object" in votes:
+            return "unresolved"
+        return "reserved" if "reserve" in votes else "agreed"
+
+
+class Discussion(BaseModel):
+    theme: str
+    questions: list[str] = []
+    answers: list[str] = []
+    assumptions: list[str] = []
+    log: list[Message] = []
+    items: list[Item] = []
+    summary: str = ""
+    quotes_offered: int = 0
+    quotes_verified: int = 0
+
+    def placed(self, standing: Standing) -> list[Item]:
+        return [item for item in self.items if item.standing == standing]

@@ -1,0 +1,1 @@
+"""Files, pages and images become located passages."""

@@ -1,0 +1,65 @@
+"""A conversation without rank: stable pseudonyms, and no messages that only agree."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from roundtable.material.record import Location, Passage, Reading, Source
+from roundtable.problems import notice
+
+_ASSENT = re.compile(
+    r"\+1+|lgtm|sgtm|ok(?:ay)?|yes|yep|yeah|yup|ditto|same(?: here)?|me too|this|exactly|seconded|approved?|100%|"
+    r"(?:i )?(?:totally |fully |completely |strongly )?(?:agreed?|concur)(?: with)?(?: you| this| that)?|"
+    r"(?:sounds|looks) (?:good|great)(?: to me)?|makes sense|(?:good|great) (?:idea|point|call)|ship it|love it|"
+    r"thanks|thank you|from me|"
+    r"(?:私|僕|自分)も|(?:大|完全に)?(?:賛成|同意|同感|了解|承知)(?:です|します|しました|いたしました)?|"
+    r"(?:いい|良い|よい)(?:ですね|ね|と思います)|異議なし|それな|おっしゃる通り(?:です)?|ありがとうございます|に"
+)
+_DECORATION = re.compile(r":[a-z0-9_+'-]+:|@person \d+")
+MAX_ASSENT_CHARACTERS = 80
+
+
+@dataclass
+class Said:
+    author: str
+    text: str
+    url: str = ""
+
+
+class Pseudonyms:
+    """One for each meeting, so that a person has the same name in every source."""
+
+    def __init__(self) -> None:
+        self._names: dict[str, str] = {}
+
+    def of(self, person: str) -> str:
+        return self._names.setdefault(person, f"Person {len(self._names) + 1}")
+
+
+def only_agrees(text: str) -> bool:
+    words = _DECORATION.sub("", unicodedata.normalize("NFKC", text).lower())
+    if len(words) > MAX_ASSENT_CHARACTERS or "?" in words:
+        return False
+    return not any(character.isalnum() for character in _ASSENT.sub("", words))
+
+
+def conversation_source(name: str, messages: list[Said]) -> Source:
+    """Authors are pseudonyms already. A plain "yes" to a question is an answer, so it stays."""
+    kept = [
+        said
+        for said, before in zip(messages, [None, *messages], strict=False)
+        if not only_agrees(said.text) or _answers(said, before)
+    ]
+    passages = [
+        Passage(location=Location(source=name, unit="message", number=n, title=said.author, url=said.url), text=said.text)
+        for n, said in enumerate(kept, 1)
+    ]
+    reading = Reading(name=name, unit="message", count=len(kept))
+    if len(kept) < len(messages):
+        reading.remarks.append(notice("remark_assent", count=len(messages) - len(kept)))
+    return Source(reading=reading, passages=passages)
+
+
+def _answers(said: Said, before: Said | None) -> bool:
+    asked = before is not None and before.text.rstrip().endswith(("?", "？"))
+    return asked and said.text.strip(" .!").lower() == "yes"

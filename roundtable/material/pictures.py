@@ -1,0 +1,36 @@
+"""Images are kept downscaled, as JPEG."""
+
+import io
+
+from PIL import Image, ImageOps
+
+from roundtable.material.record import Location, Picture, Reading, Source
+from roundtable.problems import notice
+
+LONGEST_SIDE = 1568
+# A full-page screenshot shrunk to fit one picture could not be read, so it is cut into several.
+TALLEST_RATIO, MAX_SLICES = 2.5, 8
+
+
+def picture(image: Image.Image, location: Location) -> Picture:
+    if image.mode.startswith("I"):
+        image = image.point(lambda value: value / 256).convert("L")
+    image = image.convert("RGBA")
+    image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+    paper = Image.new("RGB", image.size, "white")
+    paper.paste(image, mask=image)
+    jpeg = io.BytesIO()
+    paper.save(jpeg, "JPEG", quality=80)
+    return Picture(location=location, jpeg=jpeg.getvalue())
+
+
+def read_image(name: str, content: bytes) -> Source:
+    opened = Image.open(io.BytesIO(content))
+    reading = Reading(name=name, unit="image", count=1)
+    if getattr(opened, "is_animated", False) and opened.format != "MPO":
+        reading.gaps.append(notice("gap_animation"))
+    image = ImageOps.exif_transpose(opened)
+    width, height = image.size
+    step = max(int(width * TALLEST_RATIO), LONGEST_SIDE, -(-height // MAX_SLICES))
+    slices = [image.crop((0, top, width, min(height, top + step))) for top in range(0, height, step)]
+    return Source(reading=reading, pictures=[picture(each, Location(source=name, unit="image")) for each in slices])

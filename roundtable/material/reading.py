@@ -1,0 +1,90 @@
+"""Add what was collected to a meeting's material, within the limits, and say what did not fit."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+from roundtable.material.record import (
+    MAX_CHARACTERS,
+    MAX_FILES,
+    MAX_PICTURES,
+    MAX_STORED_BYTES,
+    Item,
+    Material,
+    Source,
+    unread,
+)
+from roundtable.material.sandbox import convert
+from roundtable.models.cost import PICTURE_TOKENS, likely_tokens
+from roundtable.models.model import Spec
+from roundtable.problems import notice
+
+# The rest of a context is for the brief, earlier answers and the reply.
+CONTEXT_SHARE, TRIAL_CONTEXT_SHARE = 0.65, 0.3
+
+
+def read_into(material: Material, items: list[Item], specs: list[Spec], allowed_private_hosts: list[str]) -> None:
+    known = {source.key for source in material.sources}
+    new = list({item.key: item for item in items if item.key not in known}.values())
+    files = sum(source.reading.unit != "message" and not source.reading.refusal for source in material.sources)
+    for item in [item for item in new if item.source is None][max(0, MAX_FILES - files) :]:
+        item.source = unread(item.name, notice("unread_too_many", limit=MAX_FILES))
+    with ThreadPoolExecutor(4) as pool:
+        sources = list(pool.map(lambda item: item.source or convert(item, allowed_private_hosts), new))
+    for item, source in zip(new, sources, strict=True):
+        _rename_if_taken(source, material)
+        source = _fitted(source, material, specs)
+        source.key = item.key
+        material.sources.append(source)
+
+
+def _rename_if_taken(source: Source, material: Material) -> None:
+    taken = {each.reading.name for each in material.sources}
+    name = source.reading.name
+    unique = next(each for each in [name, *(f"({n}) {name}" for n in range(2, len(taken) + 3))] if each not in taken)
+    source.reading.name = unique
+    for place in [each.location for each in source.passages] + [each.location for each in source.pictures]:
+        place.source = unique
+
+
+def _fitted(source: Source, material: Material, specs: list[Spec]) -> Source:
+    reading = source.reading
+    if reading.refusal:
+        return source
+    if len(source.text) + sum(len(each.text) for each in material.sources) > MAX_CHARACTERS:
+        return unread(reading.name, notice("unread_too_long", limit=MAX_CHARACTERS))
+    smallest = min(specs, key=lambda spec: spec.context_tokens)
+    room = int(smallest.context_tokens * (TRIAL_CONTEXT_SHARE if smallest.trial else CONTEXT_SHARE))
+    room -= likely_tokens(material.request) + sum(map(_tokens, material.sources))
+    blind = [spec.name for spec in specs if not spec.vision]
+    if source.pictures and len(blind) == len(specs):
+        if not source.passages:
+            return unread(reading.name, notice("unread_no_vision"))
+        reading.gaps.append(notice("gap_no_vision", count=len(source.pictures)))
+        source.pictures = []
+    elif source.pictures and blind:
+        reading.gaps.append(notice("gap_some_blind", models=", ".join(blind)))
+    if _tokens(source) > room and smallest.trial and room > 0:
+        _cut(source, room)
+    elif _tokens(source) > room:
+        return unread(reading.name, notice("unread_model_small", model=smallest.name))
+    if len(source.pictures) + len(material.pictures) > MAX_PICTURES:
+        return unread(reading.name, notice("unread_too_many_pictures", limit=MAX_PICTURES))
+    if len(source.model_dump_json().encode()) + len(material.model_dump_json(exclude={"earlier"}).encode()) > MAX_STORED_BYTES:
+        return unread(reading.name, notice("unread_storage", limit=MAX_STORED_BYTES // 2**20))
+    if source.pictures and reading.unit != "image":
+        reading.remarks.append(notice("remark_pictures", count=len(source.pictures)))
+    return source
+
+
+def _tokens(source: Source) -> int:
+    return likely_tokens(source.text) + len(source.pictures) * PICTURE_TOKENS
+
+
+def _cut(source: Source, tokens: int) -> None:
+    whole, room, kept = len(source.text), tokens * 3, []
+    for passage in source.passages:
+        encoded = passage.text.encode()
+        if room > 0:
+            kept.append(passage.model_copy(update={"text": encoded[:room].decode(errors="ignore")}))
+        room -= len(encoded) + 1
+    source.passages, source.reading.editable = kept, False
+    source.reading.gaps.append(notice("gap_cut", kept=len(source.text), count=whole))

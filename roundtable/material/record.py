@@ -1,0 +1,113 @@
+"""Material as it is stored: located passages, pictures, and a receipt for each source."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from roundtable.problems import Notice
+
+MAX_FILES = 10
+MAX_FILE_BYTES = 25 * 2**20
+MAX_CHARACTERS = 600_000
+MAX_MESSAGES = 1000
+MAX_STORED_BYTES = 15 * 2**20
+MAX_PICTURES = 60
+PASSAGE_CHARACTERS = 2000
+
+Unit = Literal["line", "page", "slide", "sheet", "section", "message", "image", "request"]
+
+
+class Binary(BaseModel):
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+
+class Location(BaseModel):
+    source: str
+    unit: Unit
+    number: int = 0
+    title: str = ""
+    url: str = ""
+
+
+class Passage(BaseModel):
+    location: Location
+    text: str
+
+
+class Picture(Binary):
+    location: Location
+    jpeg: bytes
+
+
+class Reading(BaseModel):
+    """One line of the reading receipt."""
+
+    name: str
+    unit: Unit = "line"
+    count: int = 0
+    refusal: Notice | None = None
+    gaps: list[Notice] = []
+    remarks: list[Notice] = []
+    # A text file that was read whole, which a discussion may revise.
+    editable: bool = False
+
+    @property
+    def is_whole(self) -> bool:
+        return not (self.refusal or self.gaps)
+
+
+class Source(BaseModel):
+    key: str = ""
+    reading: Reading
+    passages: list[Passage] = []
+    pictures: list[Picture] = []
+    newline: Literal["\n", "\r\n"] = "\n"
+
+    @property
+    def text(self) -> str:
+        return ("" if self.reading.unit == "line" else "\n").join(passage.text for passage in self.passages)
+
+
+class Item(Binary):
+    """Something collected for a meeting and not yet read: a file's bytes, a link, or a finished source."""
+
+    key: str
+    name: str
+    content: bytes = b""
+    url: str = ""
+    source: Source | None = None
+
+
+class Material(BaseModel):
+    format: Literal[1] = 1
+    request: str = ""
+    sources: list[Source] = []
+    # The version before a revision. Code checks against it; no model reads it.
+    earlier: list[Source] = []
+
+    @property
+    def pictures(self) -> list[Picture]:
+        return [picture for source in self.sources for picture in source.pictures]
+
+    @property
+    def quotable(self) -> list[list[Passage]]:
+        asked = Passage(location=Location(source="", unit="request"), text=self.request)
+        return [*(source.passages for source in self.sources), [asked]]
+
+
+def unread(name: str, why: Notice) -> Source:
+    return Source(reading=Reading(name=name, refusal=why))
+
+
+def text_source(name: str, text: str) -> Source:
+    """Split at line ends into passages which, joined, are the text again."""
+    newline: Literal["\n", "\r\n"] = "\r\n" if "\r\n" in text else "\n"
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    passages, start, line = [], 0, 1
+    while start < len(text):
+        end = text.find("\n", start + PASSAGE_CHARACTERS) + 1 or len(text)
+        passages.append(Passage(location=Location(source=name, unit="line", number=line), text=text[start:end]))
+        line += text.count("\n", start, end)
+        start = end
+    lines = text.rstrip().count("\n") + 1
+    return Source(reading=Reading(name=name, count=lines, editable=True), passages=passages, newline=newline)

@@ -1,0 +1,126 @@
+"""The record's envelope and its states."""
+
+import time
+from enum import StrEnum
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from roundtable.discussion.record import Discussion
+from roundtable.locales import Language, language_of
+from roundtable.material.record import Reading
+from roundtable.models.model import Spec
+from roundtable.panel.record import Edit, Panel
+from roundtable.problems import Notice
+from roundtable.request import Request
+
+
+class State(StrEnum):
+    WORKING = "working"
+    WAITING = "waiting"
+    DONE = "done"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+    EXPIRED = "expired"
+    DELETING = "deleting"
+
+
+class Step(StrEnum):
+    GATHER = "gather"
+    READ = "read"
+    FRAME = "frame"
+    ANALYSE = "analyse"
+    DEBATE = "debate"
+    SYNTHESISE = "synthesise"
+    OPEN = "open"
+    REBUT = "rebut"
+    CONCLUDE = "conclude"
+
+
+PREPARING = (Step.GATHER, Step.READ, Step.FRAME)
+
+
+class Origin(BaseModel):
+    """Where the request was made. `thread` is set if that was a thread which already existed."""
+
+    user: str
+    channel: str
+    thread: str = ""
+    message: str = ""
+    reply_url: str = ""
+    admitted: bool = False
+
+
+class Reference(BaseModel):
+    """Material that was pointed at, and has yet to be collected."""
+
+    kind: Literal["file", "thread", "recent", "message", "link", "text"]
+    target: str = ""
+    name: str = ""
+    url: str = ""
+
+
+class Estimate(BaseModel):
+    calls: int
+    most_calls: int
+    minutes: int
+    dollars: float | None
+
+
+class Meeting(BaseModel):
+    format: Literal[1] = 1
+    id: str
+    revision: int = 0
+    created_at: float = Field(default_factory=time.time)
+    origin: Origin | None = None
+    request: Request
+    language: Language
+    revises: str = ""
+    state: State = State.WORKING
+    step: Step = Step.READ
+    references: list[Reference] = []
+    readings: list[Reading] = []
+    edits: list[Edit] = []
+    notices: list[Notice] = []
+    models: list[Spec] = []
+    estimate: Estimate | None = None
+    panel: Panel | None = None
+    discussion: Discussion | None = None
+    waiting_since: float = 0
+    approved_by: str = ""
+    cancelled_by: str = ""
+    failure: Notice | None = None
+    failures: int = 0
+    # Moving from Quick to Standard makes a second verdict and report.
+    edition: int = 1
+    seconds: float = 0
+
+    @property
+    def is_open(self) -> bool:
+        return self.state in (State.WORKING, State.WAITING, State.FAILED)
+
+    @property
+    def takes_changes(self) -> bool:
+        """The card is waiting, or is being prepared again after a change."""
+        preparing = self.state is State.WORKING and self.step in PREPARING
+        return self.state is State.WAITING or (preparing and self.waiting_since > 0 and not self.approved_by)
+
+    @property
+    def is_dead_end(self) -> bool:
+        """It ended with no verdict, and Retry could not give one."""
+        hopeless = self.failure is not None and self.failure.key.startswith(("revision_", "meeting_gone"))
+        return hopeless or self.state in (State.CANCELLED, State.EXPIRED, State.DELETING)
+
+    @property
+    def has_started(self) -> bool:
+        return self.step not in PREPARING and self.state not in (State.WAITING, State.EXPIRED)
+
+    @property
+    def question(self) -> str:
+        if self.panel:
+            return self.panel.question
+        return self.discussion.theme if self.discussion else self.request.topic
+
+
+def new_meeting(meeting_id: str, request: Request) -> Meeting:
+    return Meeting(id=meeting_id, request=request, language=language_of(request.topic))

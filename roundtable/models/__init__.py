@@ -1,0 +1,1 @@
+"""Models behind one protocol. The SDKs are imported only when a model is first used."""

@@ -1,0 +1,46 @@
+"""What calls cost."""
+
+from dataclasses import dataclass
+
+from pydantic import BaseModel
+
+# Dollars for a million tokens in, and out.
+Price = tuple[float, float]
+PRICES: dict[str, Price] = {"claude-sonnet-5-6": (2, 10), "claude-opus-5-6": (4, 20)}
+CACHE_WRITE, CACHE_READ = 1.25, 0.1
+PICTURE_TOKENS = 3500
+
+
+@dataclass
+class Tokens:
+    fresh: int = 0
+    cache_write: int = 0
+    cache_read: int = 0
+    output: int = 0
+
+
+class Usage(BaseModel):
+    calls: int = 0
+    tokens: int = 0
+    microdollars: int = 0
+    unpriced_tokens: int = 0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(**{name: count + getattr(other, name) for name, count in self})
+
+    @property
+    def dollars(self) -> float:
+        return self.microdollars / 1e6
+
+
+def usage_of(tokens: Tokens, price: Price | None) -> Usage:
+    total = tokens.fresh + tokens.cache_write + tokens.cache_read + tokens.output
+    if price is None:
+        return Usage(calls=1, tokens=total, unpriced_tokens=total)
+    billed_input = tokens.fresh + tokens.cache_write * CACHE_WRITE + tokens.cache_read * CACHE_READ
+    return Usage(calls=1, tokens=total, microdollars=round(billed_input * price[0] + tokens.output * price[1]))
+
+
+def likely_tokens(text: str) -> int:
+    """Three bytes a token is a little high for English and about right for Japanese."""
+    return len(text.encode()) // 3

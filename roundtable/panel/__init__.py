@@ -1,0 +1,1 @@
+"""The panel meeting: a file for each phase."""

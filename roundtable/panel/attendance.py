@@ -1,0 +1,24 @@
+"""Whether a phase may go on without those who did not answer (rule 16)."""
+
+from typing import Literal
+
+from roundtable.ask import Replies
+from roundtable.models.retry import R
+from roundtable.panel.record import ADVOCATE, Absence, Panel, Seat
+from roundtable.request import MIN_EXPERTS
+
+Stage = Literal["analysis", "debate", "second_chance"]
+
+
+def note_absences(panel: Panel, replies: Replies[R], stage: Stage) -> None:
+    for seat, failure in replies.failures.items():
+        absence = Absence(seat=seat, stage=stage, cause=failure.notice)
+        if absence not in panel.absences:
+            panel.absences.append(absence)
+
+
+def require_quorum(panel: Panel, seats: list[Seat], replies: Replies[R], stage: Stage) -> None:
+    remaining = {seat.id for seat in seats} - set(replies.failures)
+    if ADVOCATE not in remaining or len(remaining - {ADVOCATE}) < MIN_EXPERTS:
+        raise replies.failures.get(ADVOCATE) or next(iter(replies.failures.values()))
+    note_absences(panel, replies, stage)

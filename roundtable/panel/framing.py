@@ -1,0 +1,133 @@
+"""Phase 0: one question, its criteria and a panel (rules 1-9)."""
+
+from prompts import role_hints
+from roundtable.ask import Ask
+from roundtable.briefing import Call
+from roundtable.locales import Words
+from roundtable.material.record import Material
+from roundtable.panel.record import ADVOCATE, MAX_CRITERIA, MAX_OPTIONS, MIN_OPTIONS, Edit, Panel, Seat
+from roundtable.panel.replies import Amendment, Framing, Persona
+from roundtable.problems import Notice, notice
+from roundtable.request import MAX_EXPERTS, MIN_EXPERTS, Request
+from roundtable.text import distinct, fold
+
+MAX_FRAMINGS = 4
+
+
+def frame(request: Request, ask: Ask, words: Words) -> tuple[Panel, list[Notice]]:
+    ask.stage("stage_frame")
+    inputs = {"depth": request.depth, "experts": request.experts, "hints": role_hints()}
+    reply = ask.one(Call("frame", Framing, inputs, reads=True, cache=False))
+    panel = Panel(
+        question=reply.question or request.topic,
+        criteria=distinct(reply.criteria)[:MAX_CRITERIA] or words("default_criteria").split("|"),
+        depth=request.depth or reply.depth,
+        depth_reason=words("depth_asked") if request.depth else reply.depth_reason,
+        experts=_fill_seats(reply.experts, request.experts, words),
+        advocate=Seat(id=ADVOCATE, role=words("advocate"), reason=reply.advocate_angle or words("default_angle")),
+    )
+    _test_question(panel, reply)
+    assign_seats(panel, ask)
+    notices = _set_options(panel, reply.options, ask.material, typed=False)
+    if reply.needs_no_panel:
+        notices.append(notice("needs_no_panel", why=reply.no_panel_reason))
+    return panel, notices
+
+
+def amend(panel: Panel, edit: Edit, ask: Ask) -> list[Notice]:
+    """Apply one change to a waiting card. The advocate is not open to change."""
+    if edit.words:
+        reply = ask.one(Call("amend", Amendment, {"card": _card(panel), "words": edit.words}))
+        if not reply.is_a_change:
+            return []
+        experts = [seat_from(persona) for persona in _distinct_personas(reply.experts)]
+        options = reply.options if reply.options != panel.options and not ask.roster.chair.spec.trial else None
+        edit = Edit(
+            question=reply.question, criteria=reply.criteria, depth=reply.depth, experts=experts, options=options
+        )
+    notices = []
+    if edit.question and edit.question != panel.question:
+        panel.question, panel.rewritten_from = edit.question, ""
+    panel.criteria = distinct(edit.criteria or [])[:MAX_CRITERIA] or panel.criteria
+    if edit.depth and edit.depth != panel.depth:
+        panel.depth, panel.depth_reason = edit.depth, ""
+    if edit.experts is not None:
+        if MIN_EXPERTS <= len(edit.experts) <= MAX_EXPERTS:
+            panel.experts = [_merged(seat, panel.experts) for seat in edit.experts]
+            assign_seats(panel, ask)
+        else:
+            notices.append(notice("edit_experts_range", count=len(edit.experts)))
+    if edit.options is not None and not panel.revision:
+        notices += _set_options(panel, edit.options, ask.material, typed=True)
+    return notices
+
+
+def assign_seats(panel: Panel, ask: Ask) -> None:
+    """The advocate takes the chair's model: the meeting cannot go on without either."""
+    for position, seat in enumerate(panel.experts):
+        seat.id = seat.id or next(f"E{n}" for n in range(1, 99) if all(s.id != f"E{n}" for s in panel.experts))
+        seat.model = ask.roster.name_for_seat(position)
+    panel.advocate.model = ask.roster.chair.spec.name
+
+
+def seat_from(persona: Persona) -> Seat:
+    return Seat(**persona.model_dump(exclude={"side"}))
+
+
+def _merged(seat: Seat, earlier: list[Seat]) -> Seat:
+    """A seat that stays keeps its id, and whatever the edit left unsaid."""
+    same = next((each for each in earlier if fold(each.role) == fold(seat.role)), Seat(role=seat.role))
+    return same.model_copy(update=seat.model_dump(exclude={"id"}, exclude_defaults=True))
+
+
+def _distinct_personas(personas: list[Persona]) -> list[Persona]:
+    first: dict[str, Persona] = {}
+    for persona in personas:
+        first.setdefault(fold(persona.role), persona)
+    return [persona for role, persona in first.items() if role]
+
+
+def _fill_seats(proposed: list[Persona], wanted: int | None, words: Words) -> list[Seat]:
+    """Whatever the chair proposed, seat the right number, with one of them on the receiving end."""
+    spare = [
+        Persona(role=role, reason=reason, side="evaluator" if number else "receiver")
+        for number in range(MAX_EXPERTS)
+        for role, reason in [words(f"spare_seat_{number}").split("|")]
+    ]
+    size = wanted or min(MAX_EXPERTS, max(MIN_EXPERTS, len(_distinct_personas(proposed))))
+    candidates = _distinct_personas(proposed + spare)
+    chosen = candidates[:size]
+    if not any(persona.side == "receiver" or fold(persona.role) == fold(spare[0].role) for persona in chosen):
+        chosen[-1] = next((persona for persona in candidates if persona.side == "receiver"), spare[0])
+    return [seat_from(persona) for persona in chosen]
+
+
+def _test_question(panel: Panel, reply: Framing) -> None:
+    questions = distinct([panel.question, *reply.better_questions])
+    if panel.depth == "quick" or len(questions) < 2:
+        return
+    panel.question_note = reply.question_note
+    if panel.depth == "deep":
+        panel.framings = questions[:MAX_FRAMINGS]
+    else:
+        panel.rewritten_from, panel.question = questions[:2]
+
+
+def _set_options(panel: Panel, names: list[str], material: Material, typed: bool) -> list[Notice]:
+    names = distinct(names)
+    said = [fold(material.request), *(fold(source.text) for source in material.sources)] if names else []
+    found = [name for name in names if any(fold(name) in text for text in said)]
+    panel.options = found if MIN_OPTIONS <= len(found) <= MAX_OPTIONS else []
+    notices = []
+    if (dropped := [name for name in names if name not in found]) and (typed or found):
+        notices.append(notice("options_dropped", names=", ".join(dropped)))
+    if len(found) == 1:
+        notices.append(notice("options_one", name=found[0]))
+    if len(found) > MAX_OPTIONS:
+        notices.append(notice("options_many", count=len(found), limit=MAX_OPTIONS))
+    return notices
+
+
+def _card(panel: Panel) -> dict[str, object]:
+    experts = [seat.model_dump(exclude={"id", "model", "late"}) for seat in panel.experts]
+    return {**panel.model_dump(include={"question", "criteria", "options", "depth"}), "experts": experts}

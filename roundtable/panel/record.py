@@ -1,0 +1,265 @@
+"""What a panel meeting stores. Later phases refer to seats, claims and disputes by id."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from roundtable.evidence import Evidence, Quote
+from roundtable.problems import Notice
+from roundtable.request import Depth
+
+ADVOCATE = "DA"
+MIN_OPTIONS, MAX_OPTIONS = 2, 6
+MAX_CRITERIA = 6
+
+Side = Literal["a", "b"]
+SIDES: tuple[Side, Side] = ("a", "b")
+Status = Literal["fixed", "open", "worse"]
+Priority = Literal["top", "high", "medium"]
+Strength = Literal["firm", "moderate", "tentative"]
+
+
+class Seat(BaseModel):
+    id: str = ""
+    role: str
+    field: str = ""
+    background: str = ""
+    mission: str = ""
+    reason: str = ""
+    model: str = ""
+    late: bool = False
+
+
+class Edit(BaseModel):
+    """A change to a waiting card: either `words` for the chair to interpret, or the fields of a form."""
+
+    words: str = ""
+    question: str | None = None
+    criteria: list[str] | None = None
+    depth: Depth | None = None
+    experts: list[Seat] | None = None
+    options: list[str] | None = None
+
+
+class Recheck(BaseModel):
+    """What became of a concern about the earlier version."""
+
+    status: Status
+    unproven_fix: bool = False
+    unanswered: bool = False
+    removed: Quote | None = None
+
+
+class Claim(BaseModel):
+    id: str = ""
+    seat: str
+    text: str
+    evidence: Evidence
+    favourable: bool = False
+    raised_in: Literal["analysis", "debate", "second_chance"] = "analysis"
+    option: str = ""
+    recheck: Recheck | None = None
+
+
+class Proposal(BaseModel):
+    """One of a panelist's own ranked actions."""
+
+    id: str
+    text: str
+
+
+class Mark(BaseModel):
+    option: str
+    criterion: str
+    score: int
+    grounds: str
+
+
+class Analysis(BaseModel):
+    seat: str
+    model: str
+    stars: int | None
+    remark: str
+    claims: list[str]
+    fewer_because: str = ""
+    top_concern: str = ""
+    failure_story: str = ""
+    actions: list[Proposal] = []
+    marks: list[Mark] = []
+    asked_again: Literal["", "weak", "excessive"] = ""
+
+
+class Group(BaseModel):
+    statement: str
+    claims: list[str]
+    unanimous: bool
+
+
+class View(BaseModel):
+    conclusion: str
+    grounds: str
+    claims: list[str]
+    developments: str = ""
+    corrected_by: list[str] = []
+
+
+class Participant(BaseModel):
+    seat: str
+    side: Side | None
+    # The chair's reason for a seat that had not addressed the point.
+    covers: str = ""
+
+
+class Turn(BaseModel):
+    round: int
+    seat: str
+    stance: Side | None
+    outcome: Literal["held", "held_without_grounds", "moved", "joined", "conformed", "absent"]
+    evidence: Evidence = Evidence()
+    new_grounds: str = ""
+    direct: bool = False
+
+
+class Dispute(BaseModel):
+    id: str = ""
+    issue: str
+    views: dict[Side, View]
+    participants: list[Participant] = []
+    turns: list[Turn] = []
+    ended: Literal["", "agreement", "stalled", "round_limit"] = ""
+    prevailed: Side | None = None
+    conclusion: str = ""
+    why: str = ""
+
+    @property
+    def claims(self) -> list[str]:
+        return self.views["a"].claims + self.views["b"].claims
+
+    def side_of(self, seat: str) -> Side | None:
+        """Where a seat stands now. Only a justified move changes that."""
+        side = next(each.side for each in self.participants if each.seat == seat)
+        for turn in self.turns:
+            if turn.seat == seat and turn.outcome in ("moved", "joined"):
+                side = turn.stance
+        return side
+
+
+class Ruling(BaseModel):
+    claim: str
+    impact: Literal["high", "low"] | None
+    outcome: Literal["kept", "kept_unverified", "rejected"]
+    response: str = ""
+    rebutted_by: str = ""
+
+
+class Action(BaseModel):
+    text: str
+    priority: Priority
+    claims: list[str]
+
+
+class Synthesis(BaseModel):
+    verdict: str
+    why: str
+    claims: list[str]
+    would_change: str
+    dissent: str
+    rulings: list[Ruling]
+    actions: list[Action]
+    not_covered: list[str]
+    opposed_actions: list[tuple[str, str]] = []
+    choice: str = ""
+    tie_breaker: str = ""
+    good_enough: bool = False
+
+
+class Afterthought(BaseModel):
+    """One panelist's second chance."""
+
+    seat: str
+    stands: bool | None = None
+    answered: bool = False
+    claims: list[str] = []
+    set_aside: list[str] = []
+
+
+class Absence(BaseModel):
+    seat: str
+    stage: Literal["analysis", "debate", "second_chance"]
+    cause: Notice
+
+
+class Revision(BaseModel):
+    of: str
+    concerns: list[Claim]
+
+
+class Panel(BaseModel):
+    question: str
+    criteria: list[str]
+    depth: Depth
+    depth_reason: str = ""
+    rewritten_from: str = ""
+    question_note: str = ""
+    framings: list[str] = []
+    options: list[str] = []
+    experts: list[Seat]
+    advocate: Seat
+    revision: Revision | None = None
+    analyses: list[Analysis] = []
+    claims: list[Claim] = []
+    absences: list[Absence] = []
+    groups: list[Group] = []
+    disputes: list[Dispute] = []
+    rounds: int = 0
+    advocate_asked_again: bool = False
+    afterthoughts: list[Afterthought] = []
+    synthesis: Synthesis | None = None
+
+    @property
+    def seats(self) -> list[Seat]:
+        return [*self.experts, self.advocate]
+
+    @property
+    def present(self) -> list[Seat]:
+        answered = {analysis.seat for analysis in self.analyses}
+        return [seat for seat in self.seats if seat.id in answered]
+
+    @property
+    def open_disputes(self) -> list[Dispute]:
+        return [dispute for dispute in self.disputes if not dispute.ended]
+
+    @property
+    def offers_standard(self) -> bool:
+        return self.depth == "quick" and self.synthesis is not None and len(self.synthesis.opposed_actions) >= 2
+
+    def seat(self, seat_id: str) -> Seat:
+        return next(seat for seat in self.seats if seat.id == seat_id)
+
+    def claim(self, claim_id: str) -> Claim:
+        return self.claims[int(claim_id[1:]) - 1]
+
+    def add_claim(self, claim: Claim) -> str:
+        claim.id = f"C{len(self.claims) + 1}"
+        self.claims.append(claim)
+        return claim.id
+
+    def known(self, claim_ids: list[str]) -> list[str]:
+        real = {claim.id for claim in self.claims}
+        return [each for each in dict.fromkeys(claim_ids) if each in real]
+
+    def seats_of(self, claim_ids: list[str]) -> list[str]:
+        speakers = {self.claim(each).seat for each in claim_ids}
+        return [seat.id for seat in self.seats if seat.id in speakers]
+
+    def best(self, claim_ids: list[str]) -> Claim:
+        return min(map(self.claim, claim_ids), key=lambda claim: claim.evidence.rank)
+
+    def strength(self, claim_ids: list[str]) -> Strength:
+        """Rule 35."""
+        if not claim_ids or not self.best(claim_ids).evidence.has_grounds:
+            return "tentative"
+        groups = [group for group in self.groups if set(group.claims) & set(claim_ids)]
+        if all(any(each in group.claims and group.unanimous for group in groups) for each in claim_ids):
+            return "firm"
+        return "moderate" if groups or len(self.seats_of(claim_ids)) > 1 else "tentative"

@@ -1,0 +1,77 @@
+"""A second version before the same panel. Each panelist rechecks its own earlier concerns."""
+
+from collections import Counter
+
+from roundtable.ask import Ask
+from roundtable.evidence import Evidence, Finder
+from roundtable.material.record import Material, Source
+from roundtable.panel.record import Claim, Panel, Recheck, Revision
+from roundtable.panel.replies import ConcernCheck
+from roundtable.problems import Notice, Problem, notice
+from roundtable.text import fold, overlap
+
+RELATED = 0.12
+SAMPLE_CHARACTERS = 50_000
+
+
+def reconvene(earlier: Panel, earlier_id: str) -> Panel:
+    concerns = [claim for claim in earlier.claims if not claim.favourable]
+    kept = earlier.model_dump(include={"question", "criteria", "depth", "depth_reason", "experts", "advocate"})
+    panel = Panel(**kept, revision=Revision(of=earlier_id, concerns=concerns))
+    for seat in panel.experts:
+        seat.late = False
+    return panel
+
+
+def compare_versions(material: Material) -> list[Notice]:
+    read = [source for source in material.sources if not source.reading.refusal]
+    if not read:
+        raise Problem("revision_nothing")
+    before = {_fingerprint(source) for source in material.earlier}
+    if all(_fingerprint(source) in before for source in read):
+        raise Problem("revision_unchanged")
+    old, new = ("".join(s.text for s in sources)[:SAMPLE_CHARACTERS] for sources in (material.earlier, read))
+    if old and new and max(overlap(old, new, 10), overlap(new, old, 10)) < RELATED:
+        return [notice("revision_unrelated")]
+    return []
+
+
+def _fingerprint(source: Source) -> tuple[object, ...]:
+    return fold(source.text), *(picture.jpeg for picture in source.pictures)
+
+
+def concerns_of(panel: Panel, seat: str) -> list[tuple[str, Claim]]:
+    """Numbered afresh for each reader, since the earlier ids would show that there were others."""
+    own = [claim for claim in panel.revision.concerns if claim.seat == seat] if panel.revision else []
+    return [(f"C{number}", claim) for number, claim in enumerate(own, 1)]
+
+
+def rechecked(panel: Panel, seat: str, checks: list[ConcernCheck], ask: Ask) -> list[Claim]:
+    concerns = concerns_of(panel, seat)
+    if not concerns:
+        return []
+    new, old = (Finder(s.passages for s in sources) for sources in (ask.material.sources, ask.material.earlier))
+    answers = {check.concern: check for check in reversed(checks)}
+    return [_recheck(concern, answers.get(label), new, old) for label, concern in concerns]
+
+
+def _recheck(concern: Claim, check: ConcernCheck | None, new: Finder, old: Finder) -> Claim:
+    if check is None:
+        evidence, result = Evidence(), Recheck(status="open", unanswered=True)
+    else:
+        evidence, result = new.grade(check.grounds, check.quote, "general"), Recheck(status=check.status)
+        # Words that both versions hold cannot show that anything changed.
+        if check.status == "fixed" and not (evidence.quote and not old.find(check.quote)):
+            passage = old.find(check.quote) or concern.evidence.quote
+            if check.removed and check.grounds and passage and not new.find(passage.text):
+                evidence, result.removed = Evidence(grounds=check.grounds, grade="concrete"), passage
+            else:
+                result = Recheck(status="open", unproven_fix=True)
+    favourable = result.status == "fixed"
+    return Claim(seat=concern.seat, text=concern.text, evidence=evidence, favourable=favourable, recheck=result)
+
+
+def tally(panel: Panel) -> dict[str, int]:
+    counts = Counter(claim.recheck.status for claim in panel.claims if claim.recheck)
+    new = sum(not claim.recheck and not claim.favourable for claim in panel.claims)
+    return {"total": counts.total(), "new": new, **{status: counts[status] for status in ("fixed", "open", "worse")}}

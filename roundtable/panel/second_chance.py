@@ -1,0 +1,63 @@
+"""Deep's second chance (rule 30): first without the synthesis, so that it cannot anchor anyone, then with it."""
+
+from roundtable.ask import Ask
+from roundtable.panel.analysis import claim_from
+from roundtable.panel.attendance import note_absences
+from roundtable.panel.blind import anonymous, own_answers, panelist_call
+from roundtable.panel.record import Afterthought, Panel, Synthesis
+from roundtable.panel.replies import Differences, Finding, Reflection
+from roundtable.text import rewords
+
+MAX_POINTS = 3
+
+
+def reflect(panel: Panel, ask: Ask) -> None:
+    ask.stage("stage_reflect")
+    calls = [panelist_call("reflect", Reflection, panel, seat, own=own_answers(panel, seat)) for seat in panel.present]
+    replies = ask.together(calls)
+    note_absences(panel, replies, "second_chance")
+    panel.afterthoughts = [Afterthought(seat=seat.id) for seat in panel.present]
+    for thought in panel.afterthoughts:
+        if reply := replies.given.get(thought.seat):
+            changed = _admit(panel, thought, reply.changes, ask)
+            thought.stands = reply.stands or not changed
+
+
+def hear_differences(panel: Panel, draft: Synthesis, ask: Ask) -> bool:
+    """Whether anyone brought new grounds, and so whether the synthesis must be made again."""
+    ask.stage("stage_differences")
+    shown = {
+        "verdict": anonymous(draft.verdict, panel),
+        "why": anonymous(draft.why, panel),
+        "would_change": anonymous(draft.would_change, panel),
+        "actions": [anonymous(action.text, panel) for action in draft.actions],
+    }
+    calls = [
+        panelist_call("differences", Differences, panel, seat, own=own_answers(panel, seat), synthesis=shown)
+        for seat in panel.present
+    ]
+    replies = ask.together(calls)
+    note_absences(panel, replies, "second_chance")
+    altered = False
+    for thought in panel.afterthoughts:
+        if reply := replies.given.get(thought.seat):
+            thought.answered = True
+            altered |= _admit(panel, thought, reply.differences, ask)
+    return altered
+
+
+def _admit(panel: Panel, thought: Afterthought, findings: list[Finding], ask: Ask) -> bool:
+    before = len(thought.claims)
+    for finding in findings[:MAX_POINTS]:
+        claim = claim_from(finding, thought.seat, ask.finder)
+        own = [each.evidence for each in panel.claims if each.seat == thought.seat]
+        own += [turn.evidence for dispute in panel.disputes for turn in dispute.turns if turn.seat == thought.seat]
+        evidence = claim.evidence
+        new_quote = evidence.quote and not rewords(evidence.quote.text, [e.quote.text for e in own if e.quote])
+        new_case = evidence.grounds and not rewords(evidence.grounds, [each.grounds for each in own])
+        if claim.text and evidence.has_grounds and (new_quote or new_case):
+            claim.raised_in = "second_chance"
+            thought.claims.append(panel.add_claim(claim))
+        elif claim.text:
+            thought.set_aside.append(claim.text)
+    return len(thought.claims) > before

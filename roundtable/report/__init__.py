@@ -1,0 +1,1 @@
+"""Meeting → Markdown and PDF. Code writes the report from the record; no model does."""

@@ -1,0 +1,23 @@
+"""A follow-up's answer, as it is shown."""
+
+from roundtable.followup import Followup
+from roundtable.locales import Words
+from roundtable.meeting import Meeting
+from roundtable.report.document import Line
+from roundtable.report.phrases import roles
+
+
+def answer_lines(meeting: Meeting, followup: Followup, words: Words) -> list[Line]:
+    lines = [Line(words.tell(each)) for each in followup.notices]
+    answer, panel = followup.answer, meeting.panel
+    if answer is None:
+        return lines
+    speaker = panel.seat(answer.speaker).role if panel and answer.speaker else ""
+    lines.append(Line(answer.text or words("none"), speaker))
+    lines += [Line().quoting(quote, words) for quote in answer.quotes]
+    if panel and answer.claims:
+        who = roles(panel, panel.seats_of(answer.claims), words)
+        lines.append(Line(who, words("rests_on"), note=", ".join(answer.claims)))
+    if answer.new_analysis:
+        lines.append(Line(answer.new_analysis, words("new_analysis")))
+    return lines

@@ -1,0 +1,57 @@
+"""A Document as Markdown. Every piece of text passes through `escape`."""
+
+import re
+from urllib.parse import quote
+
+from roundtable.report.document import Block, Document, Line
+from roundtable.text import one_line
+
+_MARKUP = re.compile(r"[\\`*\[\]<>|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|#(?=#*$)|^[#+=-]")
+_LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
+
+
+def escape(text: str) -> str:
+    return _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(lambda found: f"\\{found[0]}", one_line(text)))
+
+
+def to_markdown(document: Document) -> str:
+    return "\n\n".join([f"# {escape(document.title)}", *map(_block, document.blocks)]) + "\n"
+
+
+def _block(block: Block) -> str:
+    match block.kind:
+        case "section":
+            return f"## {escape(block.text)}"
+        case "subsection":
+            return f"### {escape(block.text)}"
+        case "verdict":
+            return f"**{escape(block.text)}**\n\n{_list(block.lines)}".rstrip()
+        case "list" | "numbered":
+            return _list(block.lines, numbered=block.kind == "numbered")
+        case "table":
+            head, *body = ([escape(cell.text) for cell in row] for row in block.rows)
+            return "\n".join(f"| {' | '.join(row)} |" for row in [head, ["---"] * len(head), *body])
+    return escape(block.text)
+
+
+def _list(lines: list[Line], numbered: bool = False, indent: str = "") -> str:
+    rows = []
+    for number, line in enumerate(lines, 1):
+        marker = f"{number}. " if numbered else "- "
+        rows.append(f"{indent}{marker}{_line(line)}")
+        if line.under:
+            rows.append(_list(line.under, indent=indent + " " * len(marker)))
+    return "\n".join(rows)
+
+
+def _line(line: Line) -> str:
+    place = escape(line.place)
+    if line.url:
+        place = f"[{place}]({quote(line.url, safe=':/?&=%#@+,;')})"
+    parts = [
+        f"**{escape(line.label)}:**" if line.label.strip() else "",
+        escape(line.text),
+        f"{escape(line.quote)} ({place})" if line.quote else "",
+        f"*({escape(line.note)})*" if line.note else "",
+    ]
+    return " ".join(filter(None, parts))

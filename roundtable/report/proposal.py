@@ -1,0 +1,56 @@
+"""What a meeting proposes to do: the content of the card, in Slack and in a terminal."""
+
+from roundtable.models.roster import model_warnings
+from roundtable.locales import Words
+from roundtable.meeting import Meeting
+from roundtable.panel.record import Panel, Seat
+from roundtable.report.document import Line
+from roundtable.report.phrases import receipt
+
+
+def proposal_lines(meeting: Meeting, words: Words) -> list[Line]:
+    lines = _terms(meeting.panel, words) if meeting.panel else []
+    if meeting.readings:
+        receipts = [receipt(reading, words) for reading in meeting.readings]
+        several = [Line(text) for text in receipts] if len(receipts) > 1 else []
+        lines.append(Line("" if several else receipts[0], words("read"), under=several))
+    if providers := list(dict.fromkeys(spec.provider for spec in meeting.models)):
+        lines.append(Line(words.join(providers), words("sent_to")))
+    if panel := meeting.panel:
+        mixed = len(meeting.models) > 1
+        lines.append(Line(label=words("panel"), under=[_seat(seat, mixed) for seat in panel.seats]))
+    if discussion := meeting.discussion:
+        lines.append(Line(words("team_members"), words("team")))
+        if discussion.questions:
+            lines.append(Line(label=words("questions"), under=[Line(text) for text in discussion.questions]))
+            lines.append(Line(label=words("assumed"), under=[Line(text) for text in discussion.assumptions]))
+        if discussion.answers:
+            lines.append(Line(" / ".join(discussion.answers), words("answers")))
+    return lines
+
+
+def proposal_warnings(meeting: Meeting, words: Words) -> list[str]:
+    warnings = [words.tell(each) for each in meeting.notices + model_warnings(meeting.models)]
+    if not all(reading.is_whole for reading in meeting.readings):
+        warnings.append(words("card_unread"))
+    return warnings
+
+
+def depth_line(panel: Panel, words: Words) -> Line:
+    name = words(panel.depth)
+    return Line(words("said_by", who=name, text=panel.depth_reason) if panel.depth_reason else name, words("depth"))
+
+
+def _terms(panel: Panel, words: Words) -> list[Line]:
+    lines = []
+    if panel.revision:
+        lines.append(Line(words("n_concerns", count=len(panel.revision.concerns)), words("revision")))
+    if panel.rewritten_from:
+        lines.append(Line(panel.rewritten_from, words("rewritten_from"), note=panel.question_note))
+    if panel.options:
+        lines.append(Line(" · ".join(panel.options), words("options")))
+    return [*lines, Line(" · ".join(panel.criteria), words("criteria")), depth_line(panel, words)]
+
+
+def _seat(seat: Seat, mixed: bool) -> Line:
+    return Line(seat.reason, seat.role, note=seat.model if mixed else "")

@@ -1,0 +1,80 @@
+// A5, so that a phone can show a whole line at a readable size.
+#let report = json(bytes(sys.inputs.report))
+#let (ink, soft, accent, pale, rule) = ("#1d2430", "#596273", "#1f4e8c", "#eef3fa", "#d3d9e3").map(rgb)
+#let tones = ("": rgb("#eceef2"), held: rgb("#dbe7f7"), moved: rgb("#d3efdb"), conformed: rgb("#fbe6c8"))
+
+#set document(title: report.title)
+#set page(paper: "a5", margin: (x: 12mm, top: 13mm, bottom: 15mm), footer: context text(7pt, soft)[
+  Roundtable #h(1fr) #counter(page).display("1 / 1", both: true)
+])
+#set text(font: "Noto Sans CJK JP", size: 9pt, fill: ink, lang: report.language)
+#set par(leading: 0.7em)
+#set list(spacing: 0.95em, marker: (text(accent)[•], text(soft)[–]))
+#set enum(spacing: 0.95em)
+#show heading.where(level: 1): it => block(above: 1.7em, below: 0.9em, sticky: true, width: 100%,
+  stroke: (bottom: 0.5pt + rule), inset: (bottom: 4pt), text(11.5pt, accent, it.body))
+#show heading.where(level: 2): set text(9.5pt)
+#show heading.where(level: 2): set block(above: 1.5em, below: 0.9em)
+
+// A long link or token has no place to break, and would run off the page.
+#show regex("[!-~]{36,}"): it => it.text.clusters().join(sym.zws)
+
+#let entry(line) = {
+  if line.label != "" { strong(line.label); h(0.6em) }
+  line.text
+  if line.note != "" { [ ]; text(7.5pt, soft, "(" + line.note + ")") }
+  if line.quote != "" {
+    let place = if line.url == "" { line.place } else { link(line.url, underline(line.place)) }
+    block(above: 0.6em, below: 0.7em, stroke: (left: 1.5pt + rule), inset: (left: 6pt, y: 2pt),
+      text(8.5pt)[#line.quote #text(7.5pt, soft, place)])
+  }
+  if line.under.len() > 0 { block(above: 0.75em, list(spacing: 0.75em, ..line.under.map(entry))) }
+}
+
+#let drawn(cell) = if cell.kind == "stars" {
+  let bars = range(5).map(n => rect(width: 9pt, height: 7pt, radius: 1pt,
+    fill: if n < cell.values.first() { accent } else { rule }))
+  stack(dir: ltr, spacing: 1.5pt, ..bars, h(4pt), text(8pt)[#cell.values.first()/5])
+} else if cell.kind == "spread" {
+  let (low, high) = (cell.values.first(), cell.values.last())
+  let at(score) = (score - 1) * 25%
+  block(width: 100%, height: 13pt, inset: (x: 3pt), below: 3pt, {
+    place(bottom, dy: -2pt, line(length: 100%, stroke: 1pt + rule))
+    place(bottom, dx: at(low), dy: -2pt, line(length: at(high) - at(low), stroke: 2pt + accent))
+    for score in cell.values.dedup() {
+      for n in range(cell.values.filter(each => each == score).len()) {
+        place(bottom, dx: at(score) - 2pt, dy: -n * 2.6pt, circle(radius: 2pt, fill: accent, stroke: 0.3pt + white))
+      }
+    }
+  })
+  align(center, text(7pt, soft, cell.text.split(" ").first()))
+} else if cell.kind == "stance" {
+  box(fill: tones.at(cell.tone), inset: (x: 4pt, y: 3pt), radius: 3pt, text(7.5pt, cell.text))
+} else { cell.text }
+
+#let grid-of(rows) = {
+  set text(8pt)
+  let columns = range(rows.first().len()).map(n => if rows.any(row => row.at(n).kind == "stars") { auto } else { 1fr })
+  table(columns: columns, align: horizon, inset: (x: 4pt, y: 5pt), stroke: (_, _) => (bottom: 0.4pt + rule),
+    table.header(..rows.first().map(cell => text(soft, weight: "bold", cell.text))),
+    ..rows.slice(1).flatten().map(drawn))
+}
+
+#block(below: 1.2em, text(14pt, weight: "bold", report.title))
+// The verdict comes first on paper, so the line of particulars that opens the Markdown follows it here.
+#let after-summary = 2 + report.blocks.slice(2).position(part => part.kind == "section")
+#for part in (..report.blocks.slice(1, after-summary), report.blocks.first(), ..report.blocks.slice(after-summary)) {
+  if part.kind == "section" { heading(level: 1, part.text) }
+  else if part.kind == "subsection" { heading(level: 2, part.text) }
+  else if part.kind == "verdict" {
+    block(fill: pale, inset: 10pt, radius: 4pt, width: 100%, {
+      block(text(11.5pt, accent, weight: "bold", part.text))
+      for line in part.lines { block(above: 1.1em, entry(line)) }
+    })
+  }
+  else if part.kind == "list" { list(..part.lines.map(entry)) }
+  else if part.kind == "numbered" { enum(..part.lines.map(entry)) }
+  else if part.kind == "table" { grid-of(part.rows) }
+  else if part.kind == "aside" { block(text(7.5pt, soft, part.text)) }
+  else { par(part.text) }
+}

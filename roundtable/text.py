@@ -1,0 +1,44 @@
+"""Comparing text the way a reader would."""
+
+import re
+import unicodedata
+
+_QUOTATION_MARKS = str.maketrans(dict.fromkeys("'‘’‚‛“”„‟«»‹›「」『』〝〞〟`", '"'))
+# Invisible characters count as white space: PDFs and web pages are full of them.
+_SPACE = re.compile(r"[\s\u00ad\u200b-\u200d\u2060\ufeff]+")
+REWORDING = 0.75
+
+
+def fold(text: str) -> str:
+    """Drop white space, case, width and quotation-mark style, and nothing else."""
+    return _SPACE.sub("", unicodedata.normalize("NFKD", text).casefold().translate(_QUOTATION_MARKS))
+
+
+def overlap(text: str, other: str, size: int = 4) -> float:
+    """The share of `text`'s short runs of characters that `other` has too. It needs no word breaks."""
+    mine, theirs = (_runs(fold(each), size) for each in (text, other))
+    return len(mine & theirs) / len(mine)
+
+
+def _runs(text: str, size: int) -> set[str]:
+    return {text[start : start + size] for start in range(max(1, len(text) - size + 1))}
+
+
+def rewords(text: str, earlier: list[str]) -> bool:
+    return any(overlap(text, said) >= REWORDING for said in earlier)
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def clip(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+
+
+def distinct(texts: list[str]) -> list[str]:
+    """The texts that say something, each once, in order."""
+    first: dict[str, str] = {}
+    for text in texts:
+        first.setdefault(fold(text), text.strip())
+    return [text for key, text in first.items() if key]
