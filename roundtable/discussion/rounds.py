@@ -91,7 +91,7 @@ def _call(step: str, reply: type[R], discussion: Discussion, who: Teammate, numb
 
 def _as_heard(part: Part) -> dict[str, str]:
     quote = part.quote.text if part.quote else ""
-    return _given(answering=part.said, **{part.kind: part.text}, **part.details, from_the_material=quote)
+    return _given(answering=part.said, kind=part.kind, text=part.text, **part.details, from_the_material=quote)
 
 
 def _send(discussion: Discussion, number: int, sender: Teammate, parts: list[Part], to: list[Teammate] | None = None) -> None:
@@ -101,7 +101,7 @@ def _send(discussion: Discussion, number: int, sender: Teammate, parts: list[Par
 
 def _words_of(discussion: Discussion, who: Teammate) -> Finder:
     parts = [part for message in discussion.log if message.sender == who for part in message.parts]
-    texts = [text for part in parts for text in _as_heard(part.model_copy(update={"said": ""})).values()]
+    texts = [text for part in parts for text in (part.text, *part.details.values())]
     return Finder(text_source(who, text).passages for text in texts)
 
 

@@ -16,6 +16,7 @@ _ASSENT = re.compile(
     r"(?:いい|良い|よい)(?:ですね|ね|と思います)|異議なし|それな|おっしゃる通り(?:です)?|ありがとうございます|に"
 )
 _DECORATION = re.compile(r":[a-z0-9_+'-]+:|@person \d+")
+_DISSENT = re.compile(r":(?:-1|thumbsdown|x|no_good|no_entry\w*|warning):|[👎❌🙅⛔🚫⚠]")
 MAX_ASSENT_CHARACTERS = 80
 
 
@@ -38,7 +39,7 @@ class Pseudonyms:
 
 def only_agrees(text: str) -> bool:
     words = _DECORATION.sub("", unicodedata.normalize("NFKC", text).lower())
-    if len(words) > MAX_ASSENT_CHARACTERS or "?" in words:
+    if len(words) > MAX_ASSENT_CHARACTERS or "?" in words or _DISSENT.search(text):
         return False
     return not any(character.isalnum() for character in _ASSENT.sub("", words))
 

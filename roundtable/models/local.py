@@ -26,7 +26,7 @@ class Local(Compatible):
         params.model.path = str(path)
         params.hostnames, params.port, params.api_keys = ["127.0.0.1"], 0, [key]
         params.n_ctx, params.n_parallel, params.verbosity = CONTEXT_TOKENS, 1, -1
-        params.cpuparams.n_threads = params.cpuparams_batch.n_threads = min(os.cpu_count() or 2, 8)
+        params.cpuparams.n_threads = params.cpuparams_batch.n_threads = min(_usable_cores(), 8)
         try:
             self._server = xllamacpp.Server(params)
         except RuntimeError:
@@ -39,7 +39,12 @@ class Local(Compatible):
         compact = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}
         grammar = xllamacpp.json_schema_to_grammar({**trial_schema(prompt.reply), "x-guidance": compact})
         # The penalty is what stops it from writing its first finding three times.
-        return {"grammar": grammar, "temperature": 0.5, "repeat_penalty": 1.05, "repeat_last_n": 128}
+        return {"grammar": grammar, "temperature": 0.4, "repeat_penalty": 1.05, "repeat_last_n": 128}
+
+
+def _usable_cores() -> int:
+    """More threads than cores makes llama.cpp many times slower, and a container may have few of its host's."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 2
 
 
 def prepare(name: str, folder: Path, tell: Callable[[str], None]) -> Path:

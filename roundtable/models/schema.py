@@ -18,12 +18,14 @@ TRIAL_ITEMS = "x-trial-items"
 # Copied from somewhere, so never tidied.
 VERBATIM_FIELDS = {"quote", "find", "replace", "option", "options", "criterion", "choice", "file"}
 
-_SENTENCE = r'[A-Za-z0-9]([^"\\\n.?!]|\.[0-9]){%d,200}[.?!]'
+# One sentence: a full stop ends it, unless it is inside a figure.
+_WORD = r'([^"\\\n.?! ]{1,24}|[$v]?[0-9]{1,6}\.[0-9]{1,3}[%,]?)'
+_SENTENCE = rf"[A-Z][A-Za-z']{{0,20}},?( {_WORD}){{2,36}}[.?!]"
 _PATTERNS = {
-    "sentence": _SENTENCE % 15,
-    "optional": f"({_SENTENCE % 15})?",
+    "sentence": _SENTENCE,
+    "optional": f"({_SENTENCE})?",
     "name": r"[A-Za-z][A-Za-z &/-]{2,44}",
-    "copy": r'([^"\\\n.]|\.[0-9]){0,160}\.?',
+    "copy": rf"({_WORD}( {_WORD}){{0,32}}\.?)?",
 }
 
 

@@ -1,5 +1,7 @@
 """Phase 0: one question, its criteria and a panel (rules 1-9)."""
 
+import re
+
 from prompts import role_hints
 from roundtable.ask import Ask
 from roundtable.briefing import Call
@@ -12,6 +14,7 @@ from roundtable.request import MAX_EXPERTS, MIN_EXPERTS, Request
 from roundtable.text import distinct, fold
 
 MAX_FRAMINGS = 4
+_ADVOCATE_NAMES = re.compile('devil"?sadvocate|悪魔の代弁者')
 
 
 def frame(request: Request, ask: Ask, words: Words) -> tuple[Panel, list[Notice]]:
@@ -84,7 +87,8 @@ def _distinct_personas(personas: list[Persona]) -> list[Persona]:
     first: dict[str, Persona] = {}
     for persona in personas:
         first.setdefault(fold(persona.role), persona)
-    return [persona for role, persona in first.items() if role]
+    # There is one advocate, and it is not the chair's to add.
+    return [persona for role, persona in first.items() if role and not _ADVOCATE_NAMES.search(role)]
 
 
 def _fill_seats(proposed: list[Persona], wanted: int | None, words: Words) -> list[Seat]:

@@ -25,7 +25,8 @@ class Persona(Reply):
     background: str = ""
     mission: str = ""
     reason: str
-    side: Literal["receiver", "maker", "evaluator"]
+    # A trial model is told to begin with a receiver instead: shown these words, it takes them for job titles.
+    side: Literal["receiver", "maker", "evaluator"] = "receiver"
 
 
 class Framing(Reply):

@@ -1,0 +1,2 @@
+bot: roundtable bot
+worker: roundtable worker

@@ -1,0 +1,3 @@
+from bot.commands.main import main
+
+main()

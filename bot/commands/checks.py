@@ -1,0 +1,52 @@
+"""Checks of the configuration, shared by doctor, setup and start-up. Each raises a Problem that says what to do."""
+
+from importlib.resources import files
+
+import yaml
+
+from bot.slack import Json, Refused, Slack, SlackTrouble
+from roundtable.models.roster import connect, model_names, needs_anthropic
+from roundtable.problems import Problem
+from roundtable.settings import Settings
+
+
+def manifest() -> Json:
+    return dict(yaml.safe_load(files("bot").joinpath("manifest.yml").read_bytes()))
+
+
+def missing_slack_settings(settings: Settings) -> list[str]:
+    can_receive = settings.slack_app_token.get_secret_value() or settings.slack_signing_secret.get_secret_value()
+    needed = {"SLACK_BOT_TOKEN": settings.slack_bot_token.get_secret_value(), "SLACK_APP_TOKEN": can_receive}
+    return [name for name, value in needed.items() if not value]
+
+
+def missing_settings(settings: Settings) -> list[str]:
+    lacks_key = needs_anthropic(settings) and not settings.anthropic_api_key.get_secret_value()
+    return missing_slack_settings(settings) + ["ANTHROPIC_API_KEY"] * lacks_key
+
+
+def require_slack_settings(settings: Settings) -> None:
+    if missing := missing_slack_settings(settings):
+        raise Problem("slack_missing", names=", ".join(missing))
+
+
+def check_bot_token(settings: Settings) -> None:
+    granted = Slack(settings).identify().scopes
+    # Slack lists the scopes in a header, which a proxy may not pass on.
+    if granted and (lacking := set(manifest()["oauth_config"]["scopes"]["bot"]) - granted):
+        raise Problem("slack_scopes", names=", ".join(sorted(lacking)))
+
+
+def check_app_token(settings: Settings) -> None:
+    if token := settings.slack_app_token.get_secret_value():
+        try:
+            Slack(settings, token=token).read("apps.connections.open")
+        except Refused as refusal:
+            raise Problem("slack_token", name="SLACK_APP_TOKEN", error=refusal.slack_code) from None
+        except SlackTrouble:
+            raise Problem("slack_unreachable") from None
+
+
+def check_models(settings: Settings) -> None:
+    for name in model_names(settings):
+        connect(name, settings).check()

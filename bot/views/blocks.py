@@ -1,0 +1,103 @@
+"""The one place that escapes and fits text for Slack.
+
+Text goes in rich_text and plain_text, where nothing is live and bold works between Japanese characters.
+"""
+
+from bot.slack import Json
+from roundtable.locales import Words
+from roundtable.report.document import Line
+from roundtable.text import clip
+
+MAX_TEXT, MAX_LABEL, MAX_FALLBACK_BYTES = 2900, 150, 2900
+# Slack has refused messages of about 13,000 characters in all.
+MESSAGE_CHARACTERS = 8000
+
+
+def message(summary: str, blocks: list[Json]) -> Json:
+    """`text` is what notifications show. It is mrkdwn, so it is the one field that needs escaping."""
+    escaped = clip(summary, 500).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    fitted = escaped.encode()[:MAX_FALLBACK_BYTES].decode(errors="ignore")
+    return {"text": fitted or "…", "blocks": [block for block in blocks if block.get("elements", True)], "parse": "none"}
+
+
+def plain(text: str, limit: int = MAX_TEXT) -> Json:
+    return {"type": "plain_text", "text": clip(text, limit) or "…", "emoji": False}
+
+
+def run(text: str, limit: int = MAX_TEXT, **style: bool) -> Json:
+    return {"type": "text", "text": clip(text, limit) or "…", **({"style": style} if style else {})}
+
+
+def person(user: str) -> Json:
+    return {"type": "user", "user_id": user}
+
+
+def link(url: str, text: str) -> Json:
+    """Only for a link that the requester gave, or that we made."""
+    return {"type": "link", "url": url, "text": clip(text, MAX_LABEL)} if len(url) < 500 else run(text, MAX_LABEL)
+
+
+def paragraph(*elements: Json) -> Json:
+    return {"type": "rich_text", "elements": [{"type": "rich_text_section", "elements": list(elements)}]}
+
+
+def verbatim(text: str) -> Json:
+    pieces = [run(text[start : start + MAX_TEXT]) for start in range(0, len(text), MAX_TEXT)]
+    return {"type": "rich_text", "elements": [{"type": "rich_text_preformatted", "elements": pieces}]}
+
+
+def small(*texts: str) -> Json:
+    return {"type": "context", "elements": [plain(text, 400) for text in texts if text][:10]}
+
+
+def warnings(texts: list[str]) -> list[Json]:
+    return [paragraph(run("\n".join(f"⚠️ {clip(text, 350)}" for text in texts), 1500))] if texts else []
+
+
+def button(action: str, meeting_id: str, words: Words, label: str = "") -> Json:
+    made: Json = {"type": "button", "action_id": action, "value": meeting_id, "text": plain(words(label or f"button_{action}"), 75)}
+    if action in ("approve", "retry"):
+        made["style"] = "primary"
+    if action == "delete":
+        made["confirm"] = {
+            "title": plain(words("button_delete")),
+            "text": plain(words("confirm_delete")),
+            "confirm": plain(words("button_delete")),
+            "deny": plain(words("button_cancel")),
+            "style": "danger",
+        }
+    return made
+
+
+def actions(*elements: Json) -> Json:
+    return {"type": "actions", "elements": list(elements)}
+
+
+def lines(content: list[Line], longest: int = 600) -> Json:
+    """Long texts are shortened alike until the whole fits one message. The report has them in full."""
+    texts = [
+        text for line in content for each in (line, *line.under) for text in (each.text, each.quote, each.note, each.label)
+    ]
+    while longest > 20 and sum(min(len(text), longest) for text in texts) > MESSAGE_CHARACTERS:
+        longest = longest * 3 // 4
+    elements = []
+    for line in content:
+        elements.append(_section(line, longest))
+        if line.under:
+            items = [_section(each, longest) for each in line.under]
+            elements.append({"type": "rich_text_list", "style": "ordered", "elements": items})
+    return {"type": "rich_text", "elements": elements}
+
+
+def _section(line: Line, longest: int) -> Json:
+    parts = [[run(line.label, min(longest, MAX_LABEL), bold=True)]] if line.label else []
+    if line.text:
+        parts.append([run(line.text, longest)])
+    if line.quote:
+        quote = line.quote if len(line.quote) <= longest else clip(line.quote, longest - 1) + line.quote[-1]
+        place = link(line.url, line.place) if line.url else run(line.place, MAX_LABEL)
+        parts.append([run(quote, italic=True), run(" ("), place, run(")")])
+    if line.note:
+        parts.append([run(f"[{clip(line.note, longest)}]")])
+    spaced = [element for part in parts for element in (run("  "), *part)][1:]
+    return {"type": "rich_text_section", "elements": spaced or [run("…")]}

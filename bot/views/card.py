@@ -1,0 +1,82 @@
+"""The card: the one message that a meeting adds to its channel."""
+
+from bot.slack import Json
+from bot.views.blocks import actions, button, lines, message, paragraph, person, plain, run, small, warnings
+from roundtable.locales import Words
+from roundtable.meeting import Meeting, State
+from roundtable.report.document import Line
+from roundtable.report.phrases import forecast
+from roundtable.report.proposal import proposal_lines, proposal_warnings
+from roundtable.report.verdict import verdict_of
+from roundtable.text import one_line
+
+
+def card(meeting: Meeting, words: Words, no_worker: bool = False, moved: bool = False) -> Json:
+    asker = [run(f"\n{words('asked_by')} "), person(meeting.origin.user)] if meeting.origin else []
+    blocks = [paragraph(run(one_line(meeting.question), 600, bold=True), *asker), *warnings([words("card_moved")] * moved)]
+    summary = meeting.question
+    delete = button("delete", meeting.id, words)
+    match meeting.state:
+        case State.WAITING:
+            blocks += _waiting(meeting, words)
+        case State.WORKING:
+            status = words("stage_queued" if no_worker else _activity(meeting))
+            blocks += [*_proposal(meeting, words), small(status), actions(button("cancel", meeting.id, words))]
+        case State.DONE:
+            verdict = verdict_of(meeting, words)
+            summary = verdict.headline
+            blocks += [lines([Line(summary)]), small(" · ".join(verdict.facts)), actions(delete)]
+        case State.FAILED:
+            blocks += failure_blocks(meeting, words, delete)
+        case State.CANCELLED:
+            blocks += [paragraph(run(f"{words('card_cancelled')} "), person(meeting.cancelled_by)), actions(delete)]
+        case _:
+            blocks += [small(words("card_expired")), actions(delete)]
+    return message(summary, blocks)
+
+
+def failure_blocks(meeting: Meeting, words: Words, *more_buttons: Json) -> list[Json]:
+    assert meeting.failure
+    why = words.tell(meeting.failure)
+    if meeting.is_dead_end:
+        return [paragraph(run(why)), actions(*more_buttons)]
+    buttons = [button(action, meeting.id, words) for action in ("retry", "cancel")]
+    return [paragraph(run(f"⚠️ {words('failed', why=why)}")), actions(*buttons)]
+
+
+def _activity(meeting: Meeting) -> str:
+    if meeting.has_started:
+        return "card_running"
+    if meeting.waiting_since:
+        return "card_updating"
+    return "card_preparing_discussion" if meeting.request.discuss else "card_preparing"
+
+
+def _proposal(meeting: Meeting, words: Words) -> list[Json]:
+    if not meeting.models or not (meeting.panel or meeting.discussion):
+        return []
+    estimate = forecast(meeting.estimate, words) if meeting.estimate else ""
+    return [lines(proposal_lines(meeting, words), 300), *warnings(proposal_warnings(meeting, words)), small(estimate)]
+
+
+def _waiting(meeting: Meeting, words: Words) -> list[Json]:
+    blocks = _proposal(meeting, words)
+    edit, hint = [button("edit", meeting.id, words)], "card_reply_to_edit"
+    if meeting.discussion:
+        edit, hint = [button("edit", meeting.id, words, "button_answer")], "card_reply_to_answer"
+    if meeting.panel and meeting.panel.depth == "deep" and meeting.panel.framings:
+        blocks += _framings(meeting.id, meeting.panel.framings, meeting.panel.question, words)
+    # In a team's own thread, a reply without a mention is not for us.
+    in_own_thread = not (meeting.origin and meeting.origin.thread)
+    buttons = actions(button("approve", meeting.id, words), *edit, button("cancel", meeting.id, words))
+    return [*blocks, buttons, small(words(hint) * in_own_thread)]
+
+
+def _framings(meeting_id: str, framings: list[str], current: str, words: Words) -> list[Json]:
+    """An option holds 75 characters, so the questions are listed in full above the choice."""
+    options = [{"text": plain(f"{n}. {text}", 75), "value": f"{meeting_id}:{n}"} for n, text in enumerate(framings, 1)]
+    choice: Json = {"type": "radio_buttons", "action_id": "framing", "options": options}
+    if current in framings:
+        choice["initial_option"] = options[framings.index(current)]
+    in_full = [Line(text) for text in framings] if any(len(text) > 70 for text in framings) else []
+    return [lines([Line(label=words("choose_framing"), under=in_full)], 300), actions(choice)]

@@ -1,0 +1,85 @@
+"""What is posted in a meeting's thread."""
+
+from dataclasses import replace
+
+from bot.slack import Json
+from bot.views.blocks import MAX_TEXT, actions, button, lines, message, paragraph, run, small, verbatim, warnings
+from bot.views.card import failure_blocks
+from roundtable import flow
+from roundtable.followup import Followup
+from roundtable.locales import Words
+from roundtable.meeting import Meeting, State
+from roundtable.models.cost import Usage
+from roundtable.oversight import Progress
+from roundtable.report.answer import answer_lines
+from roundtable.report.document import Line
+from roundtable.report.phrases import duration, seat_states
+from roundtable.report.verdict import verdict_of
+from roundtable.text import clip
+
+# Short enough that a few of them fit one message.
+CHUNK = 2 * MAX_TEXT
+
+
+def progress(meeting: Meeting, current: Progress | None, words: Words) -> Json:
+    stage = words.tell(current.stage) if current else words("stage_queued")
+    seats = [clip(text, 120) for text in seat_states(meeting, current, words)] if current else []
+    news = [words.tell(each) for each in current.announcements] if current else []
+    text = paragraph(run(stage, 300, bold=True), *(run(f"\n{row}") for row in seats))
+    return message(stage, [text, small(*(news or _late_experts(meeting, words))), actions(button("cancel", meeting.id, words))])
+
+
+def progress_ended(meeting: Meeting, words: Words) -> Json:
+    done = meeting.state is State.DONE
+    text = words("progress_done", time=duration(meeting.seconds, words)) if done else words("progress_stopped")
+    return message(text, [small(text, *_late_experts(meeting, words))])
+
+
+def _late_experts(meeting: Meeting, words: Words) -> list[str]:
+    seats = meeting.panel.experts if meeting.panel else []
+    return [words("late_expert", role=seat.role, why=seat.reason) for seat in seats if seat.late]
+
+
+def failure(meeting: Meeting, words: Words) -> Json:
+    assert meeting.failure
+    return message(words.tell(meeting.failure), failure_blocks(meeting, words))
+
+
+def verdict(meeting: Meeting, usage: Usage, words: Words) -> Json:
+    content = verdict_of(meeting, words)
+    offers = bool(meeting.panel and meeting.panel.offers_standard)
+    wanted = {"upgrade": offers, "revise": meeting.panel is not None, "apply": flow.can_apply(meeting)}
+    blocks = [
+        paragraph(run(content.headline, 600, bold=True)),
+        lines(content.lines),
+        *warnings(content.warnings + [words("offer_standard")] * offers),
+        small(content.footer(meeting, usage, words)),
+        actions(*(button(action, meeting.id, words) for action, shown in wanted.items() if shown)),
+    ]
+    return message(content.headline, blocks)
+
+
+def answer(meeting: Meeting, followup: Followup, words: Words) -> list[Json]:
+    """An answer is in no report, so a long one is continued in further messages and never shortened."""
+    pages: list[list[Line]] = []
+    room = 0
+    for line in answer_lines(meeting, followup, words):
+        for start in range(0, max(1, len(line.text)), MAX_TEXT):
+            piece = replace(line, text=line.text[start : start + MAX_TEXT], label="" if start else line.label)
+            size = len(piece.text) + min(len(piece.quote), MAX_TEXT) + 200
+            if size > room:
+                pages.append([])
+                room = CHUNK + 1000
+            pages[-1].append(piece)
+            room -= size
+    return [message(page[0].text or page[0].quote, [lines(page, MAX_TEXT)]) for page in pages]
+
+
+def file_as_messages(name: str, text: str, words: Words) -> list[Json]:
+    heading = words("upload_refused", name=name)
+    messages = [message(heading, [paragraph(run(heading))])]
+    while text:
+        end = (text.rfind("\n", 0, CHUNK) + 1 or CHUNK) if len(text) > CHUNK else CHUNK
+        messages.append(message(name, [verbatim(text[:end])]))
+        text = text[end:]
+    return messages

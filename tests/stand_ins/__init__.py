@@ -1,0 +1,1 @@
+"""Stand-ins for Slack and the model providers, on loopback. The benchmarks use them too."""

@@ -1,0 +1,133 @@
+"""One conversation, and what people do and see in it."""
+
+import copy
+import json
+import time
+import uuid
+from urllib.parse import urlencode
+
+import requests
+from slack_sdk.signature import SignatureVerifier
+
+from tests.stand_ins.loopback import until
+from tests.stand_ins.workspace import BOT, SECRET, TEAM, shown, walk
+
+MENTION = f"<@{BOT}>"
+
+
+def unique(prefix):
+    return prefix + uuid.uuid4().hex[:8].upper()
+
+
+class Channel:
+    def __init__(self, deployment, prefix="C", bot="bot", **about):
+        self.deployment, self.slack, self.bot = deployment, deployment.slack, bot
+        self.id, self.requester = unique(prefix), unique("U")
+        self.slack.channels[self.id].update(about)
+        self.slowest_ack = 0
+
+    def command(self, text, user=None, trigger=None):
+        payload = {"command": "/roundtable", "text": text, "channel_id": self.id, "user_id": user or self.requester}
+        return self.send("slash_commands", {**payload, "team_id": TEAM, **self._handles(trigger)})
+
+    def say(self, text, user=None, **fields):
+        message = self.slack.add(self.id, **{"user": user or self.requester, "team": TEAM, "text": text, **fields})
+        if MENTION in text:
+            self.event({**message, "type": "app_mention"})
+        self.event({**message, "channel_type": "im" if self.id.startswith("D") else "channel"})
+        return message
+
+    def event(self, event):
+        self.send("events_api", {"type": "event_callback", "team_id": TEAM, "event_id": unique("Ev"), "event": event})
+
+    def press(self, action, user=None, team=TEAM, on=None, **more):
+        message = on or self.offering(action)
+        button = next(node for node in walk(message["blocks"]) if node.get("action_id") == action)
+        pressed = {**button, "block_id": "b", "action_ts": unique(""), **more}
+        self._interact("block_actions", user, team, message=message, actions=[pressed])
+
+    def shortcut(self, message):
+        self._interact("message_action", None, TEAM, callback_id="review_message", message=message)
+
+    def submit(self, **typed):
+        """Send the latest form, with some of its fields changed."""
+        view, values = self.slack.views[-1], {}
+        for block in (each for each in view["blocks"] if each["type"] == "input"):
+            name, element = block["block_id"], block["element"]
+            if element["type"] == "static_select":
+                state = {"selected_option": {"value": typed[name]} if name in typed else element.get("initial_option")}
+            elif element["type"] == "file_input":
+                state = {"files": typed.get(name, [])}
+            else:
+                state = {"value": typed.get(name, element.get("initial_value"))}
+            values[name] = {element["action_id"]: state}
+        return self._interact("view_submission", None, TEAM, view={**view, "state": {"values": values}})
+
+    def send(self, kind, payload):
+        started = time.monotonic()
+        reply = self._over_socket(kind, payload) if self.deployment.socket_mode else self._over_http(kind, payload)
+        self.slowest_ack = max(self.slowest_ack, time.monotonic() - started)
+        return reply
+
+    @property
+    def posts(self):
+        return [message for message in list(self.slack.history[self.id]) if message.get("user") == BOT]
+
+    @property
+    def card(self):
+        return until(lambda: self.posts)[0]
+
+    @property
+    def notes(self):
+        return [shown(note) for note in self.slack.notes if note["channel"] == self.id]
+
+    def saying(self, text):
+        return [post for post in self.posts if text in shown(post)]
+
+    def sees(self, text, seconds=30):
+        return until(lambda: self.saying(text), seconds)[-1]
+
+    def is_told(self, text):
+        return until(lambda: [note for note in self.notes if text in note])[-1]
+
+    def offers(self, action):
+        return [copy.deepcopy(p) for p in self.posts if any(n.get("action_id") == action for n in walk(p.get("blocks")))]
+
+    def offering(self, action):
+        return until(lambda: self.offers(action))[-1]
+
+    def uploads(self, ending):
+        files = [file for post in self.posts for file in post.get("files", [])]
+        return [self.slack.contents[file["id"]] for file in files if file["name"].endswith(ending)]
+
+    def report(self, number=1, seconds=30):
+        return until(lambda: self.uploads("report.md")[number - 1 :], seconds)[0].decode()
+
+    @property
+    def meeting(self):
+        return self.deployment.store.recent(self.id, 1)[0]
+
+    def _handles(self, trigger=None):
+        return {"trigger_id": trigger or unique("t"), "response_url": f"{self.slack.url}/respond/{self.id}"}
+
+    def _interact(self, kind, user, team, **fields):
+        who = {"team": {"id": TEAM}, "user": {"id": user or self.requester, "team_id": team}, "channel": {"id": self.id}}
+        return self.send("interactive", {"type": kind, **who, **self._handles(), **fields})
+
+    def _over_socket(self, kind, payload):
+        envelope = unique("e")
+        until(lambda: self.slack.sockets)[-1].send(json.dumps({"type": kind, "envelope_id": envelope, "payload": payload}))
+        return until(lambda: self.slack.acks.get(envelope)).get("payload", {})
+
+    def _over_http(self, kind, payload):
+        form = payload if kind == "slash_commands" else {"payload": json.dumps(payload)}
+        body, now = json.dumps(payload) if kind == "events_api" else urlencode(form), str(int(time.time()))
+        headers = {
+            "Content-Type": "application/json" if kind == "events_api" else "application/x-www-form-urlencoded",
+            "X-Slack-Request-Timestamp": now,
+            "X-Slack-Signature": SignatureVerifier(SECRET).generate_signature(timestamp=now, body=body),
+        }
+        url = f"http://127.0.0.1:{self.deployment.ports[self.bot]}/slack/events"
+        response = requests.post(url, body.encode(), headers=headers, timeout=10)
+        response.raise_for_status()
+        return response.json() if response.content else {}

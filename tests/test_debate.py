@@ -1,0 +1,180 @@
+import pytest
+
+from roundtable.models.model import ModelError
+from tests.room import Room
+from tests.stand_ins.script import (
+    ADVOCATE,
+    DBA,
+    DISPUTE,
+    FINANCE,
+    FINDINGS,
+    LAWYER,
+    Script,
+    finding,
+    respond,
+    review,
+)
+
+NEW = "I had not weighed that nobody has timed the copy"
+
+
+def two_rounds():
+    return Script(RoundReview=lambda asked: review(asked, new_evidence=True))
+
+
+def moving(who, new_grounds, script=None):
+    return (script or Script()).change_for(who, "Rebuttal", lambda asked, _: respond(asked, move=True, new_grounds=new_grounds))
+
+
+def held(script, flags="--standard", **settings):
+    return Room(flags, script, **settings).finish()
+
+
+@pytest.mark.rule(20)
+def test_claims_are_agreed_shared_disputed_or_lone_and_silence_is_not_agreement():
+    groups = [["C1", "C4", "C7"], ["C3", "c6", "C11", "C99"], ["C8", "C9"]]
+    panel = held(Script().change("Sorting", groups=[{"claims": ids, "statement": "Same"} for ids in groups])).panel
+    assert [(group.claims, group.unanimous) for group in panel.groups] == [(groups[0], True), (["C3", "C6", "C11"], False)]
+    assert [ruling.claim for ruling in panel.synthesis.rulings] == ["C5", "C8", "C9", "C10"]
+
+
+@pytest.mark.rule(20)
+def test_an_objection_by_the_advocate_is_a_dispute_and_undoes_an_agreement():
+    panel = held(Script().change("Sorting", disputes=[], objections=[{"claim": "C10", "against": "C1"}])).panel
+    assert (panel.disputes[0].claims, panel.groups) == (["C1", "C4", "C7", "C10"], [])
+
+
+@pytest.mark.rule(20)
+def test_no_disputes_means_no_debate():
+    invented = {**DISPUTE, "b": {"claims": ["C77"], "conclusion": "Nobody said this"}}
+    room = held(Script().change("Sorting", disputes=[invented]))
+    assert not room.script.calls("Rebuttal")
+    assert "There were no disputes" in room.report
+
+
+@pytest.mark.rule(21)
+def test_a_dispute_goes_only_to_those_it_concerns_and_the_report_says_why():
+    assert {call.who for call in held(Script()).script.calls("Rebuttal")} == {DBA, FINANCE}
+    covered = {**DISPUTE, "also_covered_by": [{"seat": "E3", "why": "Notice periods bear on it"}, {"seat": "E6", "why": "?"}]}
+    room = held(Script().change("Sorting", disputes=[covered]))
+    assert {call.who for call in room.script.calls("Rebuttal")} == {DBA, FINANCE, LAWYER}
+    assert "**Payments lawyer:** Notice periods bear on it" in room.section("Process")
+
+
+@pytest.mark.rule(22)
+def test_a_debater_sees_its_own_answers_and_a_nameless_summary_of_the_other_view():
+    named = {**DISPUTE, "b": {"claims": ["C5", "C8", "C11"], "conclusion": "The finance lead (E2) says go", "grounds": "$38,000"}}
+    second = {"issue": "Rebuild?", "a": {"claims": ["C3"], "conclusion": "Yes"}, "b": {"claims": ["C6"], "conclusion": "No"}}
+    (call,) = held(Script().change("Sorting", disputes=[named, second])).script.calls("Rebuttal", DBA)
+    assert sorted(row["id"] for row in call.rows("yours")) == ["D1", "D2"]
+    assert all(each["claim"] in call.task for each in FINDINGS[DBA])
+    assert "renews the licence for $38,000" in call.task
+    assert "Backups are deleted" in call.material
+    for hidden in ("finance lead", "E2", "C5", FINDINGS[FINANCE][0]["claim"], FINDINGS[LAWYER][1]["claim"]):
+        assert hidden.lower() not in call.task.lower()
+
+
+@pytest.mark.rule(22)
+def test_the_order_of_views_differs_by_reader_and_is_the_same_on_a_rerun():
+    def orders():
+        everyone = {**DISPUTE, "also_covered_by": [{"seat": f"E{n}", "why": "Near"} for n in range(3, 8)]}
+        calls = held(Script().change("Sorting", disputes=[everyone]), "--standard --experts 7").script.calls("Rebuttal")
+        return {call.who: call.rows("yours")[0]["first"]["conclusion"] for call in calls}
+
+    assert set(orders().values()) == {"Wait until May", "Go in March"}
+    assert orders() == orders()
+
+
+@pytest.mark.rule(23)
+def test_in_deep_each_checks_its_own_summary_and_corrections_apply_before_the_round():
+    correction = {"checks": [{"dispute": "D1", "misrepresented": True, "conclusion": "Wait for a rehearsal"}]}
+    room = held(Script().change_for(DBA, "SummaryCheck", lambda *_: correction), "--deep")
+    assert "Go in March" not in room.script.calls("SummaryCheck", DBA)[0].task
+    assert "Wait for a rehearsal" in room.script.calls("Rebuttal", FINANCE)[0].task
+    assert not held(Script()).script.calls("SummaryCheck")
+
+
+@pytest.mark.rule(24, 26)
+def test_a_move_on_new_grounds_ends_the_dispute_in_agreement():
+    dispute = held(moving(FINANCE, NEW)).panel.disputes[0]
+    assert (dispute.ended, dispute.prevailed, [turn.outcome for turn in dispute.turns]) == ("agreement", "a", ["held", "moved"])
+
+
+@pytest.mark.rule(24)
+@pytest.mark.parametrize(("new_grounds", "chair_accepts"), [("", True), ("Delay has a price", True), ("Fair point", False)])
+def test_a_move_without_new_grounds_is_conformity_and_the_earlier_position_stands(new_grounds, chair_accepts):
+    room = held(moving(FINANCE, new_grounds, Script(RoundReview=lambda asked: review(asked, justified=chair_accepts))))
+    assert (room.panel.disputes[0].ended, room.panel.disputes[0].side_of("E2")) == ("stalled", "b")
+    assert "conformity, so the earlier position stands" in room.section("Disputes")
+
+
+@pytest.mark.rule(24)
+@pytest.mark.parametrize(("grounds", "outcome"), [("I do not concede", "held"), ("I concede", "held"), ("", "held_without_grounds")])
+def test_the_stance_is_never_read_from_prose(grounds, outcome):
+    dispute = held(Script(Rebuttal=lambda asked: respond(asked, grounds=grounds))).panel.disputes[0]
+    assert ({turn.outcome for turn in dispute.turns}, dispute.ended) == ({outcome}, "stalled")
+
+
+@pytest.mark.rule(25)
+def test_round_two_takes_only_open_disputes_and_the_advocate_attacks_the_emerging_agreement():
+    settled = {"issue": "Notice?", "a": {"claims": ["C3"], "conclusion": "None"}, "b": {"claims": ["C9"], "conclusion": "Some"}}
+    script = moving(LAWYER, NEW, two_rounds().change("Sorting", disputes=[DISPUTE, settled]))
+    script.change_for(ADVOCATE, "Rebuttal", lambda _, reply: {**reply, "further_points": [finding("Rehearsals breed calm")]})
+    room = held(script)
+    second = {call.who: call for call in script.calls("Rebuttal") if call.round == 2}
+    assert {who: [row["id"] for row in call.rows("yours")] for who, call in second.items()} == {
+        DBA: ["D1"],
+        FINANCE: ["D1"],
+        ADVOCATE: [],
+    }
+    assert [who for who, call in second.items() if "A rehearsal comes first" in call.task] == [ADVOCATE]
+    assert "bring anything new" in second[DBA].task
+    assert "Rehearsals breed calm" in room.section("Minority views")
+
+
+@pytest.mark.rule(26)
+def test_there_is_never_a_third_round():
+    room = held(two_rounds())
+    assert (len(room.script.calls("Rebuttal", DBA)), room.panel.disputes[0].ended) == (2, "round_limit")
+    assert "1 dispute, 1 unresolved" in room.report
+
+
+@pytest.mark.rule(26)
+def test_rewording_is_not_new_evidence_whatever_the_chair_says_and_a_stall_is_unresolved():
+    script = two_rounds()
+    script.steps["Rebuttal"] = lambda asked: respond(asked, grounds="So: a full copy has never been timed")
+    room = held(script)
+    assert room.panel.rounds == 1
+    assert "Unresolved: a round brought no new evidence" in room.section("Disputes")
+
+
+@pytest.mark.rule(15)
+def test_a_weak_advocate_is_asked_again_once_in_the_whole_debate():
+    script = two_rounds().change("Sorting", objections=[{"claim": "C10", "against": "C3"}])
+    script.change_for(ADVOCATE, "Rebuttal", lambda asked, _: respond(asked, basis="general"))
+    assert [call.round for call in held(script).script.calls("Rebuttal", ADVOCATE)] == [1, 1, 2]
+
+
+@pytest.mark.rule(16)
+def test_a_debater_who_does_not_answer_keeps_its_position():
+    def refuse(*_):
+        raise ModelError("model_refusal", model="scripted")
+
+    room = held(Script().change_for(FINANCE, "Rebuttal", refuse), "--standard --experts 4")
+    assert room.panel.disputes[0].side_of("E2") == "b"
+    assert "Finance lead (scripted) missed part of the debate" in room.report
+    with pytest.raises(ModelError):
+        held(Script().change_for(FINANCE, "Rebuttal", refuse))
+
+
+@pytest.mark.rule(27)
+def test_direct_exchange_is_off_by_default_and_needs_concrete_evidence_on_both_sides():
+    def heard_directly(script, **settings):
+        calls = held(script, **settings).script.calls("Rebuttal", DBA)
+        return [call.rows("yours")[0].get("answer_directly", {}).get("grounds") for call in calls]
+
+    assert heard_directly(two_rounds()) == [None, None]
+    assert heard_directly(two_rounds(), direct_exchange=True) == ["Delay has a price", "Weekend traffic doubles the load (12)"]
+    vague = {**DISPUTE, "b": {"claims": ["C9"], "conclusion": "Go"}}
+    assert heard_directly(two_rounds().change("Sorting", disputes=[vague]), direct_exchange=True) == [None, None]
+    assert held(moving(FINANCE, ""), direct_exchange=True).panel.disputes[0].ended == "stalled"

@@ -1,0 +1,52 @@
+import pytest
+
+from roundtable import flow
+from roundtable.problems import Problem
+from tests.decisions import REVISED, TALLY, reassessment
+from tests.room import Room
+from tests.stand_ins.script import DBA, FINDINGS, PLAN, Script
+
+
+def revising(text, earlier=None, **advice):
+    earlier = earlier or Room("--quick").finish()
+    room = Room("", Script(Reassessment=reassessment).change("QuickAdvice", **advice), text=text)
+    flow.revise(room.meeting, earlier.meeting)
+    room.material.earlier = earlier.material.sources
+    return room
+
+
+def test_the_same_panel_meets_and_each_sees_only_its_own_concerns_and_not_the_old_version():
+    room = revising(REVISED).finish()
+    assert [call.kind for call in room.script.asked] == [*["Reassessment"] * 4, "QuickAdvice"]
+    for call in room.script.calls("Reassessment"):
+        assert [row["claim"] for row in call.rows("id")] == [each["claim"] for each in FINDINGS[call.who]]
+        assert "data safety" in call.task
+        assert "deleted on day one" not in call.material
+
+
+def test_fixed_needs_new_words_that_are_there_or_old_words_that_are_gone():
+    room = revising(REVISED, good_enough=True).finish()
+    fixed = [claim.text for claim in room.panel.claims if claim.recheck and claim.recheck.status == "fixed"]
+    assert fixed == ["Nothing allows a rollback", "Records would be destroyed", "Staging would hold card data unlawfully"]
+    assert f"**{TALLY} Good enough now." in room.section("Summary")
+    assert room.section("Earlier concerns").count("called fixed, but") == 3
+    assert "needs a budget" in room.section("New concerns")
+    assert "needs a budget" not in room.section("Earlier concerns")
+
+
+def test_a_third_version_rechecks_what_was_still_open():
+    third = revising(REVISED + "We rehearse twice.", earlier=revising(REVISED).finish()).finish()
+    concerns = third.script.calls("Reassessment", DBA)[0].rows("id")
+    assert [row["claim"] for row in concerns] == ["March is too soon", "Indexes must be rebuilt"]
+
+
+def test_an_unchanged_file_costs_nothing():
+    room = revising(PLAN.replace("\n", "\r\n") + "\n")
+    with pytest.raises(Problem, match="revision_unchanged"):
+        room.finish()
+    assert not room.script.asked
+
+
+def test_an_unrelated_file_waits_with_a_warning():
+    room = revising("Whisk two eggs with sugar, then fold in the flour.").work()
+    assert (room.meeting.state, room.meeting.notices[0].key, room.script.asked) == ("waiting", "revision_unrelated", [])

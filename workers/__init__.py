@@ -1,0 +1,1 @@
+"""Runs meetings durably, on Redis and RQ. Internal."""

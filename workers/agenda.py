@@ -1,0 +1,104 @@
+"""What is owed to each meeting, kept apart from the RQ jobs that carry it out.
+
+A write marks its tasks as due in the same atomic step. A job is only a nudge: if one is lost, with its process or
+before it was ever enqueued, the task is still due and holds no lease, and the next sweep enqueues another.
+"""
+
+import uuid
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import NamedTuple
+
+from rq import Queue
+from rq.serializers import JSONSerializer
+
+from workers.connection import LUA_NOW, Connection
+
+JOB_FORMAT = 1
+DUE, LATER, LIVE_WORKER = "rt:due", "rt:later", "rt:live-worker"
+JOB_SECONDS, FAILED_JOB_SECONDS = 6 * 3600, 600
+
+
+class Kind(StrEnum):
+    GATHER = "gather"
+    PREPARE = "prepare"
+    PHASE = "phase"
+    ANSWER = "answer"
+    RENDER = "render"
+    EXPIRE = "expire"
+    DELIVER = "deliver"
+
+
+# Long phases have a queue of their own, so that no card or answer waits behind them.
+QUEUES = {kind: "roundtable-short" for kind in Kind} | {
+    Kind.PHASE: "roundtable-phases",
+    Kind.RENDER: "roundtable-reports",
+    Kind.GATHER: "roundtable-intake",
+    Kind.DELIVER: "roundtable-delivery",
+}
+
+_POSTPONE = LUA_NOW + "redis.call('ZADD', KEYS[1], 'LT', now + ARGV[2], ARGV[1])"
+_DUE_NOW = (
+    LUA_NOW
+    + """
+for _, task in ipairs(redis.call('ZRANGEBYSCORE', KEYS[2], 0, now)) do
+    redis.call('ZREM', KEYS[2], task)
+    redis.call('HINCRBY', KEYS[1], task, 1)
+end
+return redis.call('HKEYS', KEYS[1])
+"""
+)
+
+
+class Task(NamedTuple):
+    kind: Kind
+    meeting: str
+
+    def __str__(self) -> str:
+        return f"{self.kind}-{self.meeting}"
+
+    @property
+    def lease_key(self) -> str:
+        return f"rt:lease:{self}"
+
+
+class Agenda:
+    def __init__(self, redis: Connection) -> None:
+        self._redis = redis
+        self._postpone, self._due_now = redis.register_script(_POSTPONE), redis.register_script(_DUE_NOW)
+        self._queues = {name: Queue(name, connection=redis, serializer=JSONSerializer) for name in QUEUES.values()}
+
+    def enqueue(self, task: Task, at_front: bool = False) -> None:
+        self._queues[QUEUES[task.kind]].enqueue_call(
+            "workers.runner.perform",
+            args=(JOB_FORMAT, task.kind.value, task.meeting),
+            job_id=f"{task}-{uuid.uuid4().hex[:8]}",
+            timeout=JOB_SECONDS,
+            ttl=JOB_SECONDS,
+            result_ttl=0,
+            failure_ttl=FAILED_JOB_SECONDS,
+            at_front=at_front,
+        )
+
+    def later(self, task: Task, seconds: float) -> None:
+        self._postpone([LATER], [str(task), seconds])
+
+    def sweep(self, kinds: Iterable[Kind]) -> None:
+        """Enqueue every task of these kinds that is due and that no job is going to run. A spare job does no harm."""
+        due = [name.decode().split("-", 1) for name in self._due_now([DUE, LATER])]
+        known = set(kinds)
+        tasks = [Task(Kind(kind), meeting) for kind, meeting in due if kind in known]
+        if not tasks:
+            return
+        queues = {QUEUES[task.kind] for task in tasks}
+        queued = {job_id.rsplit("-", 1)[0] for name in queues for job_id in self._queues[name].get_job_ids()}
+        tasks = [task for task in tasks if str(task) not in queued]
+        for task, holder in zip(tasks, self._redis.mget([task.lease_key for task in tasks]), strict=True):
+            if holder is None:
+                self.enqueue(task, at_front=True)
+
+    def show_worker_alive(self, seconds: float) -> None:
+        self._redis.set(LIVE_WORKER, 1, px=int(seconds * 1000))
+
+    def has_live_worker(self) -> bool:
+        return bool(self._redis.exists(LIVE_WORKER))

@@ -1,0 +1,162 @@
+"""What a worker does for each kind of task: load, run the step, save. The save asks for whatever comes next."""
+
+import logging
+import threading
+import time
+from dataclasses import dataclass
+
+from roundtable import flow
+from roundtable.ask import Ask
+from roundtable.discussion.apply import apply_changes
+from roundtable.followup import Followup, answer, wants_an_answer
+from roundtable.material.reading import read_into
+from roundtable.material.record import Item, Material
+from roundtable.meeting import Meeting, State, Step
+from roundtable.models.roster import Roster
+from roundtable.oversight import Progress
+from roundtable.problems import Interrupted, Notice, Problem, notice
+from roundtable.report.build import markdown_files
+from roundtable.report.outputs import pdf_file
+from roundtable.settings import Settings
+from workers.agenda import Kind
+from workers.connection import StorageError
+from workers.journal import StoredJournal
+from workers.lease import Lease
+from workers.limits import Ledger, StoredBudget
+from workers.runner import Handler
+from workers.store import Output, Part, Store, work_for
+
+log = logging.getLogger(__name__)
+MAX_STARTS = 5
+
+
+@dataclass
+class _Watcher:
+    store: Store
+    meeting: Meeting
+    lease: Lease
+    out_of_time: threading.Event
+
+    def show(self, progress: Progress) -> None:
+        if self.lease.task.kind is Kind.PHASE:
+            self.store.put(self.meeting.id, Part.PROGRESS, str(self.meeting.revision), progress, then=[Kind.DELIVER])
+
+    def check(self) -> None:
+        state = self.store.state(self.meeting.id)
+        called_off = state in (None, State.DELETING) or (state is State.CANCELLED and self.meeting.is_open)
+        if called_off or self.lease.lost or self.out_of_time.is_set():
+            raise Interrupted
+
+
+@dataclass
+class Jobs:
+    store: Store
+    settings: Settings
+    roster: Roster
+    ledger: Ledger
+    out_of_time: threading.Event
+
+    @property
+    def handlers(self) -> dict[Kind, Handler]:
+        return {
+            Kind.PREPARE: self.step,
+            Kind.PHASE: self.step,
+            Kind.ANSWER: self.answer,
+            Kind.RENDER: self.render,
+            Kind.EXPIRE: self.expire,
+        }
+
+    def step(self, meeting: Meeting, lease: Lease) -> None:
+        if work_for(meeting) is not lease.task.kind:
+            return
+        try:
+            if lease.starts > MAX_STARTS:
+                raise Problem("crashed")
+            material = self._read(meeting) if meeting.step is Step.READ else self._material(meeting)
+            after = flow.run_step(meeting, self._ask(meeting, material, lease))
+        except Exception as error:
+            after = meeting.model_copy(deep=True)
+            flow.fail(after, _cause(error, meeting))
+        # If someone changed the record meanwhile, their save asked for this step again, and the journal has it all.
+        if not self.store.save(after):
+            return
+        cause = after.failure.key if after.failure else None
+        log.info("step", extra={"meeting": meeting.id, "step": meeting.step, "state": after.state, "cause": cause})
+        if meeting.revises and meeting.step is Step.ANALYSE and not after.failure:
+            # The earlier version has been checked against, and must not outlive its own meeting's retention.
+            self.store.put(meeting.id, Part.MATERIAL, "material", material.model_copy(update={"earlier": []}))
+
+    def answer(self, meeting: Meeting, lease: Lease) -> None:
+        followups = self.store.followups(meeting.id)
+        for followup in (each for each in followups if not each.done):
+            try:
+                if lease.starts > MAX_STARTS:
+                    raise Problem("crashed")
+                self._follow_up(meeting, followup, followups, self._ask(meeting, self._material(meeting), lease))
+            except Exception as error:
+                cause = _cause(error, meeting)
+                followup.notices = [] if followup.kind == "overheard" else [cause]
+            followup.done = True
+            self.store.put(meeting.id, Part.FOLLOWUPS, followup.id, followup, then=[Kind.DELIVER])
+
+    def render(self, meeting: Meeting, lease: Lease) -> None:
+        if meeting.state is not State.DONE:
+            return
+        made = self.store.all(meeting.id, Part.OUTPUTS, Output)
+        # The Markdown is published first, so that the verdict does not wait for the PDF.
+        if (name := f"{meeting.edition}:markdown") not in made:
+            self._publish(meeting, name, markdown_files(meeting), [])
+        if (name := f"{meeting.edition}:pdf") not in made:
+            files, notices = pdf_file(meeting) if lease.starts <= MAX_STARTS else ({}, [notice("pdf_failed")])
+            self._publish(meeting, name, files, notices)
+
+    def expire(self, meeting: Meeting, lease: Lease) -> None:
+        seconds = self.settings.card_hours * 3600
+        if meeting.state is State.WAITING and not self.store.update(meeting.id, lambda m: flow.expire(m, seconds)):
+            self.store.agenda.later(lease.task, meeting.waiting_since + seconds - time.time())
+
+    def _follow_up(self, meeting: Meeting, followup: Followup, others: list[Followup], ask: Ask) -> None:
+        if meeting.state is not State.DONE:
+            raise Problem("still_working")
+        if followup.kind == "apply" and meeting.discussion:
+            applied = apply_changes(meeting.discussion, ask)
+            self.store.put_files(meeting.id, applied.files)
+            followup.files, followup.notices = list(applied.files), applied.notices
+        elif followup.kind == "question" or wants_an_answer(meeting, followup.question, ask):
+            followup.kind = "question"
+            followup.answer = answer(meeting, followup.question, others, ask)
+
+    def _publish(self, meeting: Meeting, name: str, files: dict[str, bytes], notices: list[Notice]) -> None:
+        self.store.put_files(meeting.id, files)
+        self.store.put(meeting.id, Part.OUTPUTS, name, Output(files=list(files), notices=notices), then=[Kind.DELIVER])
+
+    def _material(self, meeting: Meeting) -> Material:
+        return self.store.material(meeting.id) or Material(request=meeting.request.topic)
+
+    def _read(self, meeting: Meeting) -> Material:
+        material = self._material(meeting)
+        if meeting.revises and not material.earlier:
+            if (earlier := self.store.material(meeting.revises)) is None:
+                raise Problem("meeting_gone")
+            material.earlier = earlier.sources
+        inbox = self.store.all(meeting.id, Part.INBOX, Item)
+        items = [inbox[name] for name in sorted(inbox)]
+        read_into(material, items, self.roster.specs, self.settings.allowed_private_hosts)
+        self.store.put(meeting.id, Part.MATERIAL, "material", material)
+        self.store.drop(meeting.id, Part.INBOX, *inbox)
+        return material
+
+    def _ask(self, meeting: Meeting, material: Material, lease: Lease) -> Ask:
+        budget = StoredBudget(self.ledger, meeting.id, is_short=lease.task.kind is not Kind.PHASE)
+        watcher = _Watcher(self.store, meeting, lease, self.out_of_time)
+        return Ask(material, self.roster, self.settings, StoredJournal(self.store, meeting.id), budget, watcher)
+
+
+def _cause(error: Exception, meeting: Meeting) -> Notice:
+    """What to tell people. A hand-over or a Redis outage is not a failure: the task stays due."""
+    if isinstance(error, Interrupted | StorageError):
+        raise error
+    if isinstance(error, Problem):
+        return error.notice
+    log.error("fault", exc_info=error, extra={"meeting": meeting.id})
+    return notice("internal")

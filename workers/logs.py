@@ -1,0 +1,38 @@
+"""Logs as lines of JSON. They hold ids, never content or secrets."""
+
+import json
+import logging
+import traceback
+from datetime import UTC, datetime
+from pathlib import Path
+
+FIELDS = ("meeting", "user", "task", "step", "state", "cause", "process_name")
+OURS = ("bot", "workers", "roundtable")
+
+
+class _Json(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        # Libraries put payloads in their messages, and so do exceptions: only where they came from is kept.
+        ours = record.name.split(".")[0] in OURS
+        line: dict[str, object] = {
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname.lower(),
+            "event": record.msg if ours else f"{record.name}:{record.funcName}",
+            **{field: value for field in FIELDS if (value := getattr(record, field, None))},
+        }
+        if record.exc_info and (error := record.exc_info[1]):
+            frames = traceback.extract_tb(error.__traceback__)[-6:]
+            line["error"] = type(error).__name__
+            line["at"] = [f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames]
+            if code := getattr(error, "slack_code", None):
+                line["cause"] = code
+        return json.dumps(line)
+
+
+def configure_logs() -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(_Json())
+    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    for name in OURS:
+        logging.getLogger(name).setLevel(logging.INFO)
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)

@@ -1,0 +1,159 @@
+"""A process that serves RQ queues on threads: heartbeats, recovery and draining.
+
+Forking workers cost a process for each meeting, and RQ alone takes many minutes to notice a dead one.
+"""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from rq import Queue, SimpleWorker
+from rq.serializers import JSONSerializer
+from rq.timeouts import BaseDeathPenalty
+
+from roundtable.meeting import Meeting
+from roundtable.problems import Interrupted
+from roundtable.settings import Settings
+from workers.agenda import QUEUES, Kind, Task
+from workers.connection import StorageError, connect
+from workers.lease import Lease
+from workers.store import Store
+
+log = logging.getLogger(__name__)
+Handler = Callable[[Meeting, Lease], None]
+
+SWEEP_SECONDS = 0.5
+DRAIN_SECONDS, CLOSE_SECONDS = 17, 3
+# Doubling to five minutes, this is about a day.
+MAX_FAILURES, MAX_BACKOFF_SECONDS = 300, 300
+
+_runner: "Runner | None" = None
+
+
+def perform(job_format: int, kind: str, meeting_id: str) -> None:
+    """The function that every job names. Its path and arguments are stored in Redis, so they never change."""
+    assert _runner
+    _runner.perform(Task(Kind(kind), meeting_id))
+
+
+class _NoDeadline(BaseDeathPenalty):
+    """A thread cannot be killed safely, so each call and conversion keeps its own time limit."""
+
+    def setup_death_penalty(self) -> None:
+        pass
+
+    def cancel_death_penalty(self) -> None:
+        pass
+
+
+class _ThreadWorker(SimpleWorker):
+    death_penalty_class = _NoDeadline  # type: ignore[assignment]
+    max_connection_wait_time = 1
+
+    def _install_signal_handlers(self) -> None:
+        """Only the main thread may."""
+
+    def subscribe(self) -> None:
+        """RQ's command channel would cost each worker a second thread and connection."""
+
+    def unsubscribe(self) -> None:
+        pass
+
+
+class Runner:
+    def __init__(self, store: Store, settings: Settings) -> None:
+        self.stopping, self.out_of_time = threading.Event(), threading.Event()
+        self._store, self._settings = store, settings
+        self._handlers: dict[Kind, Handler] = {}
+        self._leases: set[Lease] = set()
+        self._workers: dict[threading.Thread, SimpleWorker] = {}
+
+    def start(self, handlers: dict[Kind, Handler], threads: dict[Kind, int]) -> None:
+        """`threads` says how many serve the queue that each kind is on."""
+        global _runner
+        _runner, self._handlers = self, handlers
+        for kind, count in threads.items():
+            for _ in range(count):
+                threading.Thread(target=self._serve, args=[QUEUES[kind]], daemon=True).start()
+        self.every(self._settings.lease_seconds / 5, self._renew_leases)
+        self.every(SWEEP_SECONDS, self._sweep)
+
+    def every(self, seconds: float, chore: Callable[[], None]) -> None:
+        def repeat() -> None:
+            while True:
+                try:
+                    chore()
+                except Exception:
+                    log.warning("chore failed", exc_info=True)
+                time.sleep(seconds)
+
+        threading.Thread(target=repeat, daemon=True).start()
+
+    def drain(self) -> None:
+        """Take no more work, let open calls finish and be journalled, then end those that remain."""
+        self.stopping.set()
+        for worker in list(self._workers.values()):
+            worker._stop_requested = True
+        self._wait_for_tasks(DRAIN_SECONDS)
+        self.out_of_time.set()
+        self._wait_for_tasks(CLOSE_SECONDS)
+
+    def perform(self, task: Task) -> None:
+        if self.stopping.is_set():
+            return
+        lease = Lease(self._store.redis, task, self._settings.lease_seconds)
+        try:
+            if lease.take():
+                self._leases.add(lease)
+                if lease.release(done=self._handle(lease)):
+                    self._store.agenda.enqueue(task, at_front=True)
+        except StorageError:
+            log.warning("redis away", extra={"meeting": task.meeting, "task": task.kind})
+        finally:
+            self._leases.discard(lease)
+
+    def _handle(self, lease: Lease) -> bool:
+        task, redis = lease.task, self._store.redis
+        failures = f"rt:failures:{task}"
+        try:
+            if meeting := self._store.load(task.meeting):
+                self._handlers[task.kind](meeting, lease)
+        except Interrupted:
+            return False
+        except StorageError:
+            raise
+        except Exception as error:
+            count, _ = redis.pipeline().incr(failures).expire(failures, 10 * MAX_BACKOFF_SECONDS).execute()
+            log.warning("task failed", exc_info=True, extra={"meeting": task.meeting, "task": task.kind})
+            backoff = min(self._settings.retry_seconds * 2 ** min(count - 1, 20), MAX_BACKOFF_SECONDS)
+            if count < MAX_FAILURES:
+                self._store.agenda.later(task, getattr(error, "retry_after", 0) or backoff)
+        else:
+            redis.delete(failures)
+        return True
+
+    def _serve(self, queue: str) -> None:
+        redis = connect(self._settings, patience=1)
+        while not self.stopping.is_set():
+            # RQ ends a worker that loses Redis at the wrong moment, so another takes its place.
+            with suppress(StorageError):
+                queues = [Queue(queue, connection=redis, serializer=JSONSerializer)]
+                worker = _ThreadWorker(queues, connection=redis, serializer=JSONSerializer, worker_ttl=45)
+                self._workers[threading.current_thread()] = worker
+                worker.work(logging_level="WARNING")
+            self.stopping.wait(SWEEP_SECONDS)
+
+    def _renew_leases(self) -> None:
+        for lease in list(self._leases):
+            lease.renew()
+
+    def _sweep(self) -> None:
+        if not self.stopping.is_set():
+            self._store.agenda.sweep(self._handlers)
+
+    def _wait_for_tasks(self, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        while self._leases and time.monotonic() < deadline:
+            time.sleep(0.05)

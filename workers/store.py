@@ -1,0 +1,178 @@
+"""Meetings in Redis: the record, and a hash for each thing that is stored beside it."""
+
+import time
+from collections.abc import Callable, Iterable, Mapping
+from enum import StrEnum
+from typing import Literal, TypeVar
+
+from pydantic import BaseModel
+
+from roundtable.followup import Followup
+from roundtable.material.record import Material
+from roundtable.meeting import PREPARING, Meeting, State, Step
+from roundtable.models.cost import Usage
+from roundtable.oversight import Progress
+from roundtable.problems import Notice
+from workers.agenda import DUE, Agenda, Kind, Task
+from workers.connection import Connection
+
+M = TypeVar("M", bound=BaseModel)
+ALL_MEETINGS = "rt:meetings"
+
+
+class Part(StrEnum):
+    RECORD = "record"
+    INBOX = "inbox"
+    MATERIAL = "material"
+    JOURNAL = "journal"
+    PROGRESS = "progress"
+    USAGE = "usage"
+    FOLLOWUPS = "followups"
+    OUTPUTS = "outputs"
+    FILES = "files"
+    RECEIPTS = "receipts"
+
+
+class Output(BaseModel):
+    """Files that are ready to upload, or the reason that they are not."""
+
+    format: Literal[1] = 1
+    files: list[str]
+    notices: list[Notice] = []
+
+
+# Nothing is written for a meeting that is gone, so a slow job cannot bring part of one back.
+_WRITE = """
+local revision, wanted, command, tasks = redis.call('HGET', KEYS[1], 'revision'), ARGV[1], ARGV[2], tonumber(ARGV[3])
+if (revision or 'none') ~= wanted and not (revision and wanted == 'any') then return false end
+for i = 4 + tasks, #ARGV, 2 do
+    if redis.call(command, KEYS[2], ARGV[i], ARGV[i + 1]) == 0 and command == 'HSETNX' then return false end
+end
+local counts = {}
+for i = 4, 3 + tasks do counts[i - 3] = redis.call('HINCRBY', KEYS[3], ARGV[i], 1) end
+return {counts}
+"""
+
+
+def key(meeting_id: str, part: Part) -> str:
+    return f"rt:meeting:{meeting_id}:{part}"
+
+
+def channel_key(channel: str) -> str:
+    return f"rt:channel:{channel}"
+
+
+def work_for(meeting: Meeting) -> Kind | None:
+    if meeting.state is not State.WORKING:
+        return {State.WAITING: Kind.EXPIRE, State.DONE: Kind.RENDER}.get(meeting.state)
+    if meeting.step is Step.GATHER:
+        return Kind.GATHER
+    return Kind.PREPARE if meeting.step in PREPARING else Kind.PHASE
+
+
+class Store:
+    def __init__(self, redis: Connection) -> None:
+        self.redis = redis
+        self.agenda = Agenda(redis)
+        self._script = redis.register_script(_WRITE)
+
+    def create(self, meeting: Meeting) -> bool:
+        """False if it exists already."""
+        for index in [ALL_MEETINGS, *([channel_key(meeting.origin.channel)] if meeting.origin else [])]:
+            self.redis.zadd(index, {meeting.id: meeting.created_at}, nx=True)
+        return self._save(meeting, "none")
+
+    def load(self, meeting_id: str) -> Meeting | None:
+        return self.get(meeting_id, Part.RECORD, "meeting", Meeting)
+
+    def save(self, meeting: Meeting) -> bool:
+        """False if someone else has saved since this was loaded."""
+        return self._save(meeting.model_copy(update={"revision": meeting.revision + 1}), str(meeting.revision))
+
+    def update(self, meeting_id: str, change: Callable[[Meeting], bool]) -> bool:
+        """Apply a change to the latest record. False if the change found nothing to do."""
+        while (meeting := self.load(meeting_id)) and change(meeting):
+            if self.save(meeting):
+                return True
+        return False
+
+    def state(self, meeting_id: str) -> State | None:
+        state = self.redis.hget(key(meeting_id, Part.RECORD), "state")
+        return State(state.decode()) if state else None
+
+    def seconds_since_saved(self, meeting_id: str) -> float:
+        return time.time() - float(self.redis.hget(key(meeting_id, Part.RECORD), "saved_at") or 0)
+
+    def recent(self, channel: str, count: int) -> list[Meeting]:
+        ids = self.redis.zrevrange(channel_key(channel), 0, count - 1)
+        return [meeting for each in ids if (meeting := self.load(each.decode()))]
+
+    def material(self, meeting_id: str) -> Material | None:
+        return self.get(meeting_id, Part.MATERIAL, "material", Material)
+
+    def usage(self, meeting_id: str) -> Usage:
+        return usage_at(self.redis, key(meeting_id, Part.USAGE))
+
+    def progress(self, meeting: Meeting) -> Progress | None:
+        """None until a worker has begun the meeting's current step."""
+        return self.get(meeting.id, Part.PROGRESS, str(meeting.revision), Progress)
+
+    def followups(self, meeting_id: str) -> list[Followup]:
+        return sorted(self.all(meeting_id, Part.FOLLOWUPS, Followup).values(), key=lambda followup: followup.id)
+
+    def add_followup(self, meeting_id: str, followup: Followup) -> bool:
+        fields = {followup.id: followup.model_dump_json()}
+        return self._write(meeting_id, Part.FOLLOWUPS, fields, [Kind.ANSWER], command="HSETNX")
+
+    def get(self, meeting_id: str, part: Part, name: str, model: type[M]) -> M | None:
+        stored = self.redis.hget(key(meeting_id, part), name)
+        return model.model_validate_json(stored) if stored else None
+
+    def all(self, meeting_id: str, part: Part, model: type[M]) -> dict[str, M]:
+        stored = self.redis.hgetall(key(meeting_id, part))
+        return {name.decode(): model.model_validate_json(value) for name, value in stored.items()}
+
+    def put(self, meeting_id: str, part: Part, name: str, value: BaseModel, then: Iterable[Kind] = ()) -> None:
+        self._write(meeting_id, part, {name: value.model_dump_json()}, list(then))
+
+    def drop(self, meeting_id: str, part: Part, *names: str) -> None:
+        if names:
+            self.redis.hdel(key(meeting_id, part), *names)
+
+    def file(self, meeting_id: str, name: str) -> bytes:
+        return bytes(self.redis.hget(key(meeting_id, Part.FILES), name) or b"")
+
+    def put_files(self, meeting_id: str, files: Mapping[str, bytes]) -> None:
+        self._write(meeting_id, Part.FILES, files, [])
+
+    def _save(self, meeting: Meeting, expected: str) -> bool:
+        fields = {
+            "meeting": meeting.model_dump_json(),
+            "revision": str(meeting.revision),
+            "state": meeting.state.value,
+            "saved_at": str(time.time()),
+        }
+        tasks = [kind for kind in (work_for(meeting), Kind.DELIVER) if kind]
+        return self._write(meeting.id, Part.RECORD, fields, tasks, expected)
+
+    def _write(
+        self,
+        meeting_id: str,
+        part: Part,
+        fields: Mapping[str, str | bytes],
+        kinds: list[Kind],
+        expected: str = "any",
+        command: str = "HSET",
+    ) -> bool:
+        tasks = [Task(kind, meeting_id) for kind in kinds]
+        args = [expected, command, len(tasks), *map(str, tasks), *(each for pair in fields.items() for each in pair)]
+        written = self._script([key(meeting_id, Part.RECORD), key(meeting_id, part), DUE], args)
+        for task, times_asked in zip(tasks, written[0] if written else [], strict=False):
+            # A task that was due already has a job, or a holder who will run it again. That merges bursts.
+            if times_asked == 1:
+                self.agenda.enqueue(task)
+        return bool(written)
+
+
+def usage_at(redis: Connection, name: str) -> Usage:
+    return Usage(**{field.decode(): int(count) for field, count in redis.hgetall(name).items()})
