@@ -76,7 +76,9 @@ def score(plan, claims, rejected):
         kept = any(claim.id not in rejected for claim in quoting)
         kinds = ["flaws" if "flaw" in passage else "sound"]
         kinds += ["specialist"] * passage.get("specialist", False)
-        kinds += ["lone"] * ("flaw" in passage and {claim.seat for claim in quoting} != {"one"} and len({c.seat for c in quoting}) == 1)
+        kinds += ["lone"] * (
+            "flaw" in passage and {claim.seat for claim in quoting} != {"one"} and len({c.seat for c in quoting}) == 1
+        )
         for kind in kinds:
             counts[kind] += 1
             counts[f"{kind}_reported"] += kept

@@ -10,7 +10,7 @@ from slack_bolt import App
 from slack_bolt.adapter.socket_mode import SocketModeHandler
 from slack_bolt.adapter.wsgi import SlackRequestHandler
 from slack_bolt.authorization import AuthorizeResult
-from waitress import create_server
+from waitress.server import create_server
 
 from bot.listeners.buttons import ACTIONS, on_button
 from bot.listeners.command import on_command, on_shortcut
@@ -28,7 +28,11 @@ MAX_REQUEST_BYTES = 2**20
 def build_app(desk: Desk, slack: Slack) -> App:
     me = desk.me
     known = AuthorizeResult(
-        enterprise_id=me.enterprise or None, team_id=me.team, bot_token=slack.client.token, bot_id=me.bot, bot_user_id=me.user
+        enterprise_id=me.enterprise or None,
+        team_id=me.team,
+        bot_token=slack.client.token,
+        bot_id=me.bot,
+        bot_user_id=me.user,
     )
     # Bolt warns that it will use `authorize` and not the token, which is what we want: it saves a call.
     logging.getLogger("slack_bolt").setLevel(logging.ERROR)

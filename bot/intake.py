@@ -59,7 +59,9 @@ class Intake:
         words = words_in(meeting.language)
         pasted = [reference.target for reference in meeting.references if reference.kind == "text"]
         if origin.reply_url:
-            self.slack.respond(origin.reply_url, note(words("needs_invite"), words, "\n\n".join([meeting.request.topic, *pasted])))
+            self.slack.respond(
+                origin.reply_url, note(words("needs_invite"), words, "\n\n".join([meeting.request.topic, *pasted]))
+            )
         erase(self.store, meeting.id)
 
 
@@ -168,7 +170,9 @@ class _Collector:
         said = [self._said(channel, message) for message in messages.values()]
         for message in messages.values():
             for holder in (message, *shared_in(message)):
-                self.references += file_references([f for f in holder.get("files", []) if f.get("user") != self.me.user])
+                self.references += file_references(
+                    [f for f in holder.get("files", []) if f.get("user") != self.me.user]
+                )
         # A thread is usually about the links in its first message. The rest are counted, not opened.
         opened = link_references(said[0].text) if said and is_thread and opens_links else []
         self.references += opened

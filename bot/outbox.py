@@ -69,7 +69,9 @@ class Outbox:
         if receipt := self.landed(name):
             return receipt
         now = time.time()
-        receipt = Receipt(channel=channel, thread=thread, at=now, tag=f"{self._meeting_id}:{name}:{now}", digest=digest(message))
+        receipt = Receipt(
+            channel=channel, thread=thread, at=now, tag=f"{self._meeting_id}:{name}:{now}", digest=digest(message)
+        )
         self._lease.confirm()
         self.keep(name, receipt)
         try:
@@ -95,7 +97,9 @@ class Outbox:
         if (wait := receipt.at + self._settle_seconds - time.time()) > 0:
             raise Throttled("settling", wait)  # It may still be on its way.
         oldest = f"{receipt.at - CLOCK_SLACK_SECONDS:.6f}"
-        for message in self._slack.messages(receipt.channel, receipt.thread, False, oldest=oldest, include_all_metadata=True):
+        for message in self._slack.messages(
+            receipt.channel, receipt.thread, False, oldest=oldest, include_all_metadata=True
+        ):
             if message.get("metadata", {}).get("event_payload", {}).get("tag") == receipt.tag:
                 return self.keep(name, receipt.model_copy(update={"status": "done", "ts": message["ts"]}))
         return None

@@ -95,7 +95,9 @@ class Slack:
             raise Problem("slack_token", name="SLACK_BOT_TOKEN", error="not a bot token, which starts with xoxb-")
         granted = next((value for name, value in reply.headers.items() if name.lower() == "x-oauth-scopes"), "")
         scopes = frozenset(granted.replace(",", " ").split())
-        return Identity(reply["team_id"], reply.get("enterprise_id") or "", reply["user_id"], reply["bot_id"], reply["url"], scopes)
+        return Identity(
+            reply["team_id"], reply.get("enterprise_id") or "", reply["user_id"], reply["bot_id"], reply["url"], scopes
+        )
 
     def is_file_host(self, url: str) -> bool:
         api, file = urlsplit(self.client.base_url), urlsplit(url)

@@ -22,7 +22,11 @@ def _rows(values: Iterable[object]) -> str:
 
 
 _templates = Environment(
-    loader=PackageLoader(__name__, ""), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, auto_reload=False
+    loader=PackageLoader(__name__, ""),
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
 )
 _templates.filters |= {"data": _data, "rows": _rows}
 

@@ -18,7 +18,9 @@ GRADES: tuple[Grade, ...] = ("verified", "concrete", "general")
 MIN_QUOTE_BYTES = 6
 MIN_QUOTE_IN_PROSE = 12
 
-_IN_QUOTATION_MARKS = re.compile(r"""\"([^"\n]+)"|“([^”\n]+)”|「([^」\n]+)」|『([^』\n]+)』|(?<!\w)['‘](.+?)['’](?!\w)""")
+_IN_QUOTATION_MARKS = re.compile(
+    r"""\"([^"\n]+)"|“([^”\n]+)”|「([^」\n]+)」|『([^』\n]+)』|(?<!\w)['‘](.+?)['’](?!\w)"""
+)
 _WORD_START, _WORD_END = re.compile(r"(?:\d[.,]|[A-Za-z0-9])*\Z"), re.compile(r"(?:[.,]\d|[A-Za-z0-9])*")
 
 

@@ -7,7 +7,9 @@ from hypothesis import HealthCheck, settings
 from tests.stand_ins.channel import Channel
 from tests.stand_ins.deployment import IMPATIENT, Deployment
 
-settings.register_profile("seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
 settings.load_profile("seeded")
 
 

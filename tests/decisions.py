@@ -6,7 +6,9 @@ from tests.stand_ins.script import DBA, DEFAULTS, FINANCE, LAWYER, PLAN, Script,
 
 OPTIONS = ["Postgres", "MySQL 8", "Spanner"]
 WHICH = "Postgres, MySQL 8 or Spanner for billing?"
-REVISED = PLAN.replace("deleted on day one", "kept for a year").replace(" Card numbers are copied to the staging server.", "")
+REVISED = PLAN.replace("deleted on day one", "kept for a year").replace(
+    " Card numbers are copied to the staging server.", ""
+)
 
 
 def offered(asked):
@@ -16,8 +18,15 @@ def offered(asked):
 def comparison(asked):
     def review(option):
         score = {"Postgres": 2 if asked.who == DBA else 4, "Spanner": 5}.get(option, 3)
-        scores = [{"criterion": name.upper(), "grounds": "As measured", "score": score} for name in DEFAULTS["Framing"]["criteria"]]
-        return {"option": option.lower(), "scores": scores, "weakness": finding(f"{option} has weakness {len(asked.who)}")}
+        scores = [
+            {"criterion": name.upper(), "grounds": "As measured", "score": score}
+            for name in DEFAULTS["Framing"]["criteria"]
+        ]
+        return {
+            "option": option.lower(),
+            "scores": scores,
+            "weakness": finding(f"{option} has weakness {len(asked.who)}"),
+        }
 
     return {**assessment(asked), "reviews": [review(option) for option in offered(asked)]}
 
@@ -32,9 +41,16 @@ def check(concern, status, quote="", removed=False):
 
 
 CHECKS = {
-    DBA: [check("C1", "fixed", "kept for a year"), check("C2", "fixed", "The cutover window is two hours"), check("C3", "worse")],
+    DBA: [
+        check("C1", "fixed", "kept for a year"),
+        check("C2", "fixed", "The cutover window is two hours"),
+        check("C3", "worse"),
+    ],
     FINANCE: [check("C1", "fixed", "kept for ever"), check("C2", "fixed", removed=True), check("C3", "open")],
-    LAWYER: [check("C1", "fixed", "Backups are kept"), check("C2", "fixed", "copied to the staging server", removed=True)],
+    LAWYER: [
+        check("C1", "fixed", "Backups are kept"),
+        check("C2", "fixed", "copied to the staging server", removed=True),
+    ],
 }
 TALLY = "3 of 11 fixed, 7 open, 1 worse, 1 new."
 

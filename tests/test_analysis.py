@@ -69,13 +69,21 @@ def test_an_expert_gives_stars_and_at_most_five_findings_and_actions():
     assert (analysis.stars, len(analysis.claims), [each.text for each in analysis.actions]) == (5, 5, list("abcde"))
     assert analysis.top_concern
     assert [("room for improvement" in call.task) for call in room.script.calls("Assessment", DBA)] == [True]
-    assert "Out of my field" in Room("--quick", with_reply(DBA, findings=[], fewer_because="Out of my field")).finish().report
+    assert (
+        "Out of my field"
+        in Room("--quick", with_reply(DBA, findings=[], fewer_because="Out of my field")).finish().report
+    )
 
 
 @pytest.mark.rule(14)
 def test_the_advocate_has_a_story_and_no_stars():
     analyses = Room("--quick").finish().panel.analyses
-    assert [(each.stars, bool(each.failure_story)) for each in analyses] == [(2, False), (4, False), (2, False), (None, True)]
+    assert [(each.stars, bool(each.failure_story)) for each in analyses] == [
+        (2, False),
+        (4, False),
+        (2, False),
+        (None, True),
+    ]
 
 
 @pytest.mark.rule(15)
@@ -85,8 +93,14 @@ def test_the_advocate_has_a_story_and_no_stars():
         ({"failure_story": "It fails."}, "one worst-case story"),
         ({"findings": [finding("It is risky", basis="general")]}, "one worst-case story"),
         ({"findings": FINDINGS[DBA][:2]}, "one worst-case story"),
-        ({"findings": [finding(text, basis="general") for text in ("Hubris", "Drift", "Entropy")]}, "single most structural"),
-        ({"findings": [finding("The date is a gamble"), finding("The date is a gamble too")]}, "single most structural"),
+        (
+            {"findings": [finding(text, basis="general") for text in ("Hubris", "Drift", "Entropy")]},
+            "single most structural",
+        ),
+        (
+            {"findings": [finding("The date is a gamble"), finding("The date is a gamble too")]},
+            "single most structural",
+        ),
         ({"findings": [finding(letter * 9) for letter in "abcdefgh"]}, "single most structural"),
     ],
     ids=["no scenario", "vague", "echo", "abstract", "repeating", "against everything"],
@@ -138,7 +152,11 @@ def test_one_late_expert_may_join_and_analyses_blind(flags, joins):
 @pytest.mark.rule(37)
 def test_seats_are_spread_over_providers_and_one_that_is_down_loses_its_seats():
     script, down = Script(), Script(Assessment=lambda asked: time_out(asked, None))
-    models = [ScriptedModel(script, "one", "First"), ScriptedModel(script, "two", "Second"), ScriptedModel(down, "three", "Third")]
+    models = [
+        ScriptedModel(script, "one", "First"),
+        ScriptedModel(script, "two", "Second"),
+        ScriptedModel(down, "three", "Third"),
+    ]
     room = Room("--quick --experts 4", script, roster=Roster(models[0], models)).finish()
     assert [seat.model for seat in room.panel.seats] == ["one", "two", "three", "one", "one"]
     assert script.calls("Assessment", FINANCE)[0].model == "two"

@@ -51,7 +51,10 @@ class Arbitrary(ScriptedModel):
                 parts = schema["properties"]
                 return {key: self._value(part, key, parts, asked, dice) for key, part in parts.items()}
             case "array":
-                return [self._value(schema["items"], name, {}, asked, dice) for _ in range(dice.choice([0, 1, 2, 2, 3, 4, 9]))]
+                return [
+                    self._value(schema["items"], name, {}, asked, dice)
+                    for _ in range(dice.choice([0, 1, 2, 2, 3, 4, 9]))
+                ]
             case "boolean":
                 return dice.random() < 0.6
             case "integer":
@@ -72,7 +75,9 @@ class Arbitrary(ScriptedModel):
         if name in PRIVATE and asked.who != "chair":
             return f"private{len(asked.who)}{asked.who[-1]} {words}"
         leak = asked.who == "chair" and asked.kind != "Framing" and name not in ("field", "reason")
-        return words + dice.choice(["", ' "an unsaid long phrase"', " <!here>", f" say three experts and {dice.choice(ROLES)}" * leak])
+        return words + dice.choice(
+            ["", ' "an unsaid long phrase"', " <!here>", f" say three experts and {dice.choice(ROLES)}" * leak]
+        )
 
 
 def check_blindness(room):
@@ -89,7 +94,9 @@ def check_report(room):
     assert '"an unsaid long phrase"' not in report
     assert all(" ".join(PLAN.split()).count(quote.replace("\\", "")) for quote in re.findall(r"“(.*?)” \(plan", report))
     words = words_in("en")
-    assert not faults_in(card.card(room.meeting, words)) + faults_in(thread.verdict(room.meeting, room.budget.used, words))
+    assert not faults_in(card.card(room.meeting, words)) + faults_in(
+        thread.verdict(room.meeting, room.budget.used, words)
+    )
     if panel := room.panel:
         assert all(escape(claim.text) in report for claim in panel.claims)
         assert not [each for each in panel.synthesis.rulings if each.impact != "low" and each.outcome == "rejected"]
@@ -99,7 +106,10 @@ def check_report(room):
         check_blindness(room)
 
 
-@pytest.mark.parametrize(("flags", "direct"), [*itertools.product(["--quick", "--standard", "--deep", "--discuss"], [False]), ("--deep", True)])
+@pytest.mark.parametrize(
+    ("flags", "direct"),
+    [*itertools.product(["--quick", "--standard", "--deep", "--discuss"], [False]), ("--deep", True)],
+)
 @settings(max_examples=25)
 @given(seed=st.integers(0, 2**32))
 def test_every_meeting_ends_within_its_rules(flags, direct, seed):

@@ -23,7 +23,9 @@ def two_rounds():
 
 
 def moving(who, new_grounds, script=None):
-    return (script or Script()).change_for(who, "Rebuttal", lambda asked, _: respond(asked, move=True, new_grounds=new_grounds))
+    return (script or Script()).change_for(
+        who, "Rebuttal", lambda asked, _: respond(asked, move=True, new_grounds=new_grounds)
+    )
 
 
 def held(script, flags="--standard", **settings):
@@ -34,7 +36,10 @@ def held(script, flags="--standard", **settings):
 def test_claims_are_agreed_shared_disputed_or_lone_and_silence_is_not_agreement():
     groups = [["C1", "C4", "C7"], ["C3", "c6", "C11", "C99"], ["C8", "C9"]]
     panel = held(Script().change("Sorting", groups=[{"claims": ids, "statement": "Same"} for ids in groups])).panel
-    assert [(group.claims, group.unanimous) for group in panel.groups] == [(groups[0], True), (["C3", "C6", "C11"], False)]
+    assert [(group.claims, group.unanimous) for group in panel.groups] == [
+        (groups[0], True),
+        (["C3", "C6", "C11"], False),
+    ]
     assert [ruling.claim for ruling in panel.synthesis.rulings] == ["C5", "C8", "C9", "C10"]
 
 
@@ -55,7 +60,10 @@ def test_no_disputes_means_no_debate():
 @pytest.mark.rule(21)
 def test_a_dispute_goes_only_to_those_it_concerns_and_the_report_says_why():
     assert {call.who for call in held(Script()).script.calls("Rebuttal")} == {DBA, FINANCE}
-    covered = {**DISPUTE, "also_covered_by": [{"seat": "E3", "why": "Notice periods bear on it"}, {"seat": "E6", "why": "?"}]}
+    covered = {
+        **DISPUTE,
+        "also_covered_by": [{"seat": "E3", "why": "Notice periods bear on it"}, {"seat": "E6", "why": "?"}],
+    }
     room = held(Script().change("Sorting", disputes=[covered]))
     assert {call.who for call in room.script.calls("Rebuttal")} == {DBA, FINANCE, LAWYER}
     assert "**Payments lawyer:** Notice periods bear on it" in room.section("Process")
@@ -63,8 +71,15 @@ def test_a_dispute_goes_only_to_those_it_concerns_and_the_report_says_why():
 
 @pytest.mark.rule(22)
 def test_a_debater_sees_its_own_answers_and_a_nameless_summary_of_the_other_view():
-    named = {**DISPUTE, "b": {"claims": ["C5", "C8", "C11"], "conclusion": "The finance lead (E2) says go", "grounds": "$38,000"}}
-    second = {"issue": "Rebuild?", "a": {"claims": ["C3"], "conclusion": "Yes"}, "b": {"claims": ["C6"], "conclusion": "No"}}
+    named = {
+        **DISPUTE,
+        "b": {"claims": ["C5", "C8", "C11"], "conclusion": "The finance lead (E2) says go", "grounds": "$38,000"},
+    }
+    second = {
+        "issue": "Rebuild?",
+        "a": {"claims": ["C3"], "conclusion": "Yes"},
+        "b": {"claims": ["C6"], "conclusion": "No"},
+    }
     (call,) = held(Script().change("Sorting", disputes=[named, second])).script.calls("Rebuttal", DBA)
     assert sorted(row["id"] for row in call.rows("yours")) == ["D1", "D2"]
     assert all(each["claim"] in call.task for each in FINDINGS[DBA])
@@ -97,11 +112,17 @@ def test_in_deep_each_checks_its_own_summary_and_corrections_apply_before_the_ro
 @pytest.mark.rule(24, 26)
 def test_a_move_on_new_grounds_ends_the_dispute_in_agreement():
     dispute = held(moving(FINANCE, NEW)).panel.disputes[0]
-    assert (dispute.ended, dispute.prevailed, [turn.outcome for turn in dispute.turns]) == ("agreement", "a", ["held", "moved"])
+    assert (dispute.ended, dispute.prevailed, [turn.outcome for turn in dispute.turns]) == (
+        "agreement",
+        "a",
+        ["held", "moved"],
+    )
 
 
 @pytest.mark.rule(24)
-@pytest.mark.parametrize(("new_grounds", "chair_accepts"), [("", True), ("Delay has a price", True), ("Fair point", False)])
+@pytest.mark.parametrize(
+    ("new_grounds", "chair_accepts"), [("", True), ("Delay has a price", True), ("Fair point", False)]
+)
 def test_a_move_without_new_grounds_is_conformity_and_the_earlier_position_stands(new_grounds, chair_accepts):
     room = held(moving(FINANCE, new_grounds, Script(RoundReview=lambda asked: review(asked, justified=chair_accepts))))
     assert (room.panel.disputes[0].ended, room.panel.disputes[0].side_of("E2")) == ("stalled", "b")
@@ -109,7 +130,9 @@ def test_a_move_without_new_grounds_is_conformity_and_the_earlier_position_stand
 
 
 @pytest.mark.rule(24)
-@pytest.mark.parametrize(("grounds", "outcome"), [("I do not concede", "held"), ("I concede", "held"), ("", "held_without_grounds")])
+@pytest.mark.parametrize(
+    ("grounds", "outcome"), [("I do not concede", "held"), ("I concede", "held"), ("", "held_without_grounds")]
+)
 def test_the_stance_is_never_read_from_prose(grounds, outcome):
     dispute = held(Script(Rebuttal=lambda asked: respond(asked, grounds=grounds))).panel.disputes[0]
     assert ({turn.outcome for turn in dispute.turns}, dispute.ended) == ({outcome}, "stalled")
@@ -117,9 +140,15 @@ def test_the_stance_is_never_read_from_prose(grounds, outcome):
 
 @pytest.mark.rule(25)
 def test_round_two_takes_only_open_disputes_and_the_advocate_attacks_the_emerging_agreement():
-    settled = {"issue": "Notice?", "a": {"claims": ["C3"], "conclusion": "None"}, "b": {"claims": ["C9"], "conclusion": "Some"}}
+    settled = {
+        "issue": "Notice?",
+        "a": {"claims": ["C3"], "conclusion": "None"},
+        "b": {"claims": ["C9"], "conclusion": "Some"},
+    }
     script = moving(LAWYER, NEW, two_rounds().change("Sorting", disputes=[DISPUTE, settled]))
-    script.change_for(ADVOCATE, "Rebuttal", lambda _, reply: {**reply, "further_points": [finding("Rehearsals breed calm")]})
+    script.change_for(
+        ADVOCATE, "Rebuttal", lambda _, reply: {**reply, "further_points": [finding("Rehearsals breed calm")]}
+    )
     room = held(script)
     second = {call.who: call for call in script.calls("Rebuttal") if call.round == 2}
     assert {who: [row["id"] for row in call.rows("yours")] for who, call in second.items()} == {
@@ -174,7 +203,10 @@ def test_direct_exchange_is_off_by_default_and_needs_concrete_evidence_on_both_s
         return [call.rows("yours")[0].get("answer_directly", {}).get("grounds") for call in calls]
 
     assert heard_directly(two_rounds()) == [None, None]
-    assert heard_directly(two_rounds(), direct_exchange=True) == ["Delay has a price", "Weekend traffic doubles the load (12)"]
+    assert heard_directly(two_rounds(), direct_exchange=True) == [
+        "Delay has a price",
+        "Weekend traffic doubles the load (12)",
+    ]
     vague = {**DISPUTE, "b": {"claims": ["C9"], "conclusion": "Go"}}
     assert heard_directly(two_rounds().change("Sorting", disputes=[vague]), direct_exchange=True) == [None, None]
     assert held(moving(FINANCE, ""), direct_exchange=True).panel.disputes[0].ended == "stalled"

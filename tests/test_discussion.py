@@ -40,7 +40,9 @@ def test_each_message_reaches_its_recipients_in_the_senders_words_and_is_logged(
     assert "Note 1" in room.script.calls("Final")[0].task
     assert not any("Note 1" in call.task for call in room.script.calls("Reviews"))
     log = room.file("log.md")
-    assert log.startswith(f"# How to move billing\n\nDiscussion log · {datetime.fromtimestamp(room.meeting.created_at, UTC).date()}")
+    assert log.startswith(
+        f"# How to move billing\n\nDiscussion log · {datetime.fromtimestamp(room.meeting.created_at, UTC).date()}"
+    )
     assert (log.count("\n## Round"), "Round 1 · Proposer → Critic, Integrator" in log) == (10, True)
 
 
@@ -48,7 +50,11 @@ def test_each_message_reaches_its_recipients_in_the_senders_words_and_is_logged(
 def test_round_one_is_two_blind_openings_and_the_integrators_disputes():
     script = Script().change_for("critic", "Opening", lambda _, reply: {"points": reply["points"] * 3})
     log = discussed(script).meeting.discussion.log
-    assert [(message.sender, len(message.parts)) for message in log[:3]] == [("proposer", 3), ("critic", 5), ("integrator", 1)]
+    assert [(message.sender, len(message.parts)) for message in log[:3]] == [
+        ("proposer", 3),
+        ("critic", 5),
+        ("integrator", 1),
+    ]
     assert "Rehearse twice" not in script.calls("Opening", "critic")[0].task
     assert all("Whether two hours is enough" in call.task for call in script.calls("Answers"))
 
@@ -63,7 +69,9 @@ def test_a_rebuttal_may_quote_only_what_the_other_really_said():
     assert [part.said for part in room.meeting.discussion.log[3].parts] == ["", "", "Two hours is a guess"]
     log = room.file("log.md")
     assert "always wrong" not in log + room.script.asked[-1].task
-    assert all(f"**{label}:**" in log for label in ("Cause", "Risk", "Alternative", "Check of the evidence", "Withdrawn"))
+    assert all(
+        f"**{label}:**" in log for label in ("Cause", "Risk", "Alternative", "Check of the evidence", "Withdrawn")
+    )
     assert "Reply of length 8" in room.script.calls("Answers", "critic")[0].task
     assert "Dropped the point on cost" in room.section("Who moved")
 
@@ -80,7 +88,12 @@ def test_round_three_is_a_draft_two_reviews_and_a_final_wording():
 def test_the_reviews_place_each_item_and_the_integrator_cannot_change_what_was_agreed():
     script = Script().change("Draft", items=["One", "Two", "Three", "Never reviewed"])
     room = discussed(script.change("Final", amended=[{"item": "P1", "text": "Slipped in"}], summary="All agreed."))
-    assert [item.standing for item in room.meeting.discussion.items] == ["agreed", "reserved", "unresolved", "unresolved"]
+    assert [item.standing for item in room.meeting.discussion.items] == [
+        "agreed",
+        "reserved",
+        "unresolved",
+        "unresolved",
+    ]
     assert "Slipped in" not in room.report
     assert "1 agreed, 1 with reservations, 2 unresolved." in room.report
 
@@ -100,9 +113,16 @@ def test_agreed_changes_are_applied_only_on_request_with_a_diff_that_patches(tex
 @pytest.mark.rule(45)
 def test_an_edit_that_does_not_apply_cleanly_is_listed_not_guessed_at():
     edits = [("P1", "on day one"), ("P1", "day one."), ("P1", "are"), ("P1", "backups are deleted"), ("P3", "31 March")]
-    room = discussed(Script().change("Changes", changes=[{"item": item, "find": find, "replace": "later"} for item, find in edits]))
+    room = discussed(
+        Script().change("Changes", changes=[{"item": item, "find": find, "replace": "later"} for item, find in edits])
+    )
     applied = apply_changes(room.meeting.discussion, room.ask)
-    assert [each.key for each in applied.notices] == ["apply_done", "apply_overlap", "apply_ambiguous", "apply_not_found"]
+    assert [each.key for each in applied.notices] == [
+        "apply_done",
+        "apply_overlap",
+        "apply_ambiguous",
+        "apply_not_found",
+    ]
     assert applied.files["plan.revised.md"].decode() == PLAN.replace("on day one", "later")
 
 

@@ -38,9 +38,11 @@ def test_nothing_else_is_ignored(quote):
     assert FINDER.find(quote) is None
 
 
-@given(st.lists(st.text("abcABC ａｂ\nがぎｶﾞß“\"", min_size=1, max_size=30), min_size=1, max_size=5), st.data())
+@given(st.lists(st.text('abcABC ａｂ\nがぎｶﾞß“"', min_size=1, max_size=30), min_size=1, max_size=5), st.data())
 def test_any_stretch_of_the_material_is_found_even_across_pages(pages, data):
-    passages = [Passage(location=Location(source="p", unit="page", number=n), text=text) for n, text in enumerate(pages)]
+    passages = [
+        Passage(location=Location(source="p", unit="page", number=n), text=text) for n, text in enumerate(pages)
+    ]
     whole = "".join(pages)
     start = data.draw(st.integers(0, len(whole) - 1))
     wanted = fold(whole[start:]).strip('"')
@@ -55,7 +57,10 @@ def test_a_line_is_counted_across_passages():
 
 @pytest.mark.rule(18)
 def test_grades_and_where_each_observation_came_from():
-    assert [FINDER.grade("Why", quote, basis).grade for quote, basis in [("to undo", "general"), ("", "case"), ("", "general")]] == [
+    assert [
+        FINDER.grade("Why", quote, basis).grade
+        for quote, basis in [("to undo", "general"), ("", "case"), ("", "general")]
+    ] == [
         "verified",
         "concrete",
         "general",
@@ -67,7 +72,9 @@ def test_grades_and_where_each_observation_came_from():
 @pytest.mark.rule(18)
 def test_a_quote_that_is_not_found_is_never_shown_as_one():
     findings = [
-        finding("Invented", "We keep no backups whatsoever", 'It says "rollback is for cowards" and "deleted on day one"'),
+        finding(
+            "Invented", "We keep no backups whatsoever", 'It says "rollback is for cowards" and "deleted on day one"'
+        ),
         finding("Circular", "move billing to Postgres in March?"),
     ]
     room = Room("--quick", Script().change_for(DBA, "Assessment", lambda asked, reply: {**reply, "findings": findings}))
@@ -80,7 +87,9 @@ def test_a_quote_that_is_not_found_is_never_shown_as_one():
 
 @pytest.mark.rule(19)
 def test_confidence_is_never_asked_for():
-    schemas = [full_schema(reply) for reply in (replies.Comparison, replies.Rebuttal, replies.QuickAdvice, replies.Reflection)]
+    schemas = [
+        full_schema(reply) for reply in (replies.Comparison, replies.Rebuttal, replies.QuickAdvice, replies.Reflection)
+    ]
     asked = json.dumps(schemas) + "".join(call.text for call in Room("--deep").finish().script.asked)
     assert not [word for word in ("confiden", "certainty", "how sure") if word in asked.lower()]
 

@@ -55,7 +55,8 @@ def test_a_chore_needs_no_panel_but_can_be_run_anyway():
 
 @pytest.mark.rule(4)
 @pytest.mark.parametrize(
-    ("flags", "proposed", "seated"), [("--deep", 1, 3), ("--quick", 6, 6), ("", 9, 7), ("--experts 5", 3, 5), ("--experts 3", 6, 3)]
+    ("flags", "proposed", "seated"),
+    [("--deep", 1, 3), ("--quick", 6, 6), ("", 9, 7), ("--experts 5", 3, 5), ("--experts 3", 6, 3)],
 )
 def test_size_is_three_to_seven_whatever_the_depth(flags, proposed, seated):
     assert len(roles(framed(flags, experts=[persona(f"Role {n}", "receiver") for n in range(proposed)]))) == seated

@@ -26,7 +26,9 @@ def test_the_chair_picks_and_no_average_overrules_it():
 
 @pytest.mark.parametrize("choice", ["", "Oracle"])
 def test_a_tie_says_what_would_break_it(choice):
-    summary = Room("--quick", comparing(choice=choice, tie_breaker="A load test"), topic=WHICH).finish().section("Summary")
+    summary = (
+        Room("--quick", comparing(choice=choice, tie_breaker="A load test"), topic=WHICH).finish().section("Summary")
+    )
     assert "**A tie." in summary
     assert "**Would break the tie:** A load test" in summary
 

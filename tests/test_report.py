@@ -48,7 +48,15 @@ def test_a_dispute_shows_its_conclusion_each_side_and_why_and_actions_are_ranked
 
 
 def test_a_japanese_topic_gets_japanese_headings():
-    expected = ["エグゼクティブサマリ", "専門家パネル", "合意事項", "主要な議論と結論", "少数意見", "推奨アクション", "議論の限界"]
+    expected = [
+        "エグゼクティブサマリ",
+        "専門家パネル",
+        "合意事項",
+        "主要な議論と結論",
+        "少数意見",
+        "推奨アクション",
+        "議論の限界",
+    ]
     assert headings(Room(topic="3月に移行すべきか？").finish())[:7] == expected
 
 
@@ -63,7 +71,10 @@ def test_each_depth_adds_its_sections_and_every_analysis_is_in_the_appendix():
 
 @pytest.mark.rule(34)
 def test_an_action_that_rests_on_no_claim_is_dropped():
-    actions = [{"claims": ids, "action": text, "priority": "top"} for ids, text in [(["C40"], "Hire a wizard"), (["C8"], "Mask cards")]]
+    actions = [
+        {"claims": ids, "action": text, "priority": "top"}
+        for ids, text in [(["C40"], "Hire a wizard"), (["C8"], "Mask cards")]
+    ]
     room = Room("--quick", Script().change("QuickAdvice", actions=actions, claims=["C41"])).finish()
     assert "wizard" not in room.report
     assert "Mask cards *(tentative: C8; Payments lawyer)*" in room.section("Actions")
@@ -71,7 +82,10 @@ def test_an_action_that_rests_on_no_claim_is_dropped():
 
 
 @pytest.mark.rule(35)
-@pytest.mark.parametrize(("claims", "wording"), [(["C1", "C4"], "firm"), (["C1", "C8"], "likely"), (["C8"], "tentative"), (["C9"], "tentative")])
+@pytest.mark.parametrize(
+    ("claims", "wording"),
+    [(["C1", "C4"], "firm"), (["C1", "C8"], "likely"), (["C8"], "tentative"), (["C9"], "tentative")],
+)
 def test_wording_follows_the_support(claims, wording):
     room = Room("--quick", Script().change("QuickAdvice", claims=claims)).finish()
     assert f"({wording}: {', '.join(claims)})" in room.section("Summary")
@@ -83,14 +97,23 @@ def test_the_limits_name_the_model_the_method_and_what_was_not_read_or_covered()
     room.material.sources.append(unread("budget.xlsx", notice("unread_encrypted")))
     assert room.work().meeting.state == "waiting"
     limits = room.finish().section("Limits")
-    for part in ("one model (scripted)", "blind spots", "Delphi", "budget.xlsx: not read", "Staff training", "qualified person"):
+    for part in (
+        "one model (scripted)",
+        "blind spots",
+        "Delphi",
+        "budget.xlsx: not read",
+        "Staff training",
+        "qualified person",
+    ):
         assert part in limits
 
 
 @pytest.mark.parametrize("text", HOSTILE)
 def test_text_stays_text_in_markdown_and_pdf(text):
     script = Script().change("Framing", question=text).change("QuickAdvice", verdict=text)
-    script.change_for(DBA, "Assessment", lambda _, reply: {**reply, "remark": text, "findings": [finding(text, grounds=text)]})
+    script.change_for(
+        DBA, "Assessment", lambda _, reply: {**reply, "remark": text, "findings": [finding(text, grounds=text)]}
+    )
     room = Room("--quick", script, text=text).finish()
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     html = parser.render(room.report)

@@ -60,9 +60,17 @@ def test_notices_are_japanese_when_the_topic_is(topic, language):
     ("sent", "text", "links"),
     [
         ("a &lt;b&gt; &amp;lt; <#C1|plans> <!here> <@U1|mika>", "a <b> &lt; #plans @here @someone", []),
-        ("<https://a.example/?x=1&amp;y=2|the plan>", "the plan ( https://a.example/?x=1&y=2 )", ["https://a.example/?x=1&y=2"]),
+        (
+            "<https://a.example/?x=1&amp;y=2|the plan>",
+            "the plan ( https://a.example/?x=1&y=2 )",
+            ["https://a.example/?x=1&y=2"],
+        ),
         ("see <http://plan.md|plan.md>", "see plan.md", []),
-        ("<https://a.example/x>and <https://a.example/企画>を見て", None, ["https://a.example/x", "https://a.example/%E4%BC%81%E7%94%BB"]),
+        (
+            "<https://a.example/x>and <https://a.example/企画>を見て",
+            None,
+            ["https://a.example/x", "https://a.example/%E4%BC%81%E7%94%BB"],
+        ),
     ],
 )
 def test_slack_markup_is_parsed_and_unescaped_once(sent, text, links):
@@ -76,10 +84,16 @@ def test_a_link_ends_where_the_sentence_resumes():
 
 
 def test_only_a_request_about_the_recent_talk_reads_the_channel():
-    assert all(map(means_recent_talk, ["review what we have been discussing", "What we’ve discussed", "ここまでの議論を見て"]))
+    assert all(
+        map(means_recent_talk, ["review what we have been discussing", "What we’ve discussed", "ここまでの議論を見て"])
+    )
     assert not any(map(means_recent_talk, ["Should we discuss pricing?", "Should we archive this channel?"]))
 
 
 def test_only_bare_assent_is_left_out_of_a_thread():
-    assert all(map(only_agrees, ["+1", ":+1::skin-tone-2:", "👍", "LGTM, thanks!", "I agree with @Person 2", "私も賛成です！"]))
-    assert not any(map(only_agrees, ["+1, but not in March", "-1", ":-1:", "👎", "No", "I disagree", "賛成できません", "Agreed?"]))
+    assert all(
+        map(only_agrees, ["+1", ":+1::skin-tone-2:", "👍", "LGTM, thanks!", "I agree with @Person 2", "私も賛成です！"])
+    )
+    assert not any(
+        map(only_agrees, ["+1, but not in March", "-1", ":-1:", "👎", "No", "I disagree", "賛成できません", "Agreed?"])
+    )

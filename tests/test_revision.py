@@ -27,7 +27,11 @@ def test_the_same_panel_meets_and_each_sees_only_its_own_concerns_and_not_the_ol
 def test_fixed_needs_new_words_that_are_there_or_old_words_that_are_gone():
     room = revising(REVISED, good_enough=True).finish()
     fixed = [claim.text for claim in room.panel.claims if claim.recheck and claim.recheck.status == "fixed"]
-    assert fixed == ["Nothing allows a rollback", "Records would be destroyed", "Staging would hold card data unlawfully"]
+    assert fixed == [
+        "Nothing allows a rollback",
+        "Records would be destroyed",
+        "Staging would hold card data unlawfully",
+    ]
     assert f"**{TALLY} Good enough now." in room.section("Summary")
     assert room.section("Earlier concerns").count("called fixed, but") == 3
     assert "needs a budget" in room.section("New concerns")

@@ -18,7 +18,9 @@ def test_the_chair_reads_shuffled_claims_with_their_grade_and_field_and_no_mater
     assert {("C1", "verified", "database work"), ("C9", "general", "payments work")} <= {
         (row["id"], row["evidence"], row["field"]) for row in rows
     }
-    assert all(part in call.task for part in ("data safety", "Weekend traffic", "How many hold a view is never a reason"))
+    assert all(
+        part in call.task for part in ("data safety", "Weekend traffic", "How many hold a view is never a reason")
+    )
     assert "stars" not in call.task
     assert [each.kind for each in room.script.calls(who="chair") if each.material] == ["Framing"]
 
@@ -40,7 +42,9 @@ def test_the_chair_reads_shuffled_claims_with_their_grade_and_field_and_no_mater
 )
 def test_code_applies_the_minority_table_at_every_depth(kind, claim, impact, response, rebutted_by, outcome):
     judgement = {"claim": claim, "impact": impact, "response": response, "rebutted_by": rebutted_by, "reject": True}
-    room = Room("--quick" if kind == "QuickAdvice" else "--standard", Script().change(kind, minority=[judgement])).finish()
+    room = Room(
+        "--quick" if kind == "QuickAdvice" else "--standard", Script().change(kind, minority=[judgement])
+    ).finish()
     assert {ruling.claim: ruling.outcome for ruling in room.panel.synthesis.rulings}[claim] == outcome
     assert response in room.section("Minority views")
 
@@ -55,7 +59,11 @@ def test_a_legal_risk_that_the_chair_leaves_out_is_in_the_minority_section():
 @pytest.mark.rule(30)
 def test_the_second_chance_comes_first_without_the_synthesis_and_then_with_it():
     room = Room("--deep").finish()
-    assert [call.kind for call in room.script.asked[-9:]] == [*["Reflection"] * 4, "AdviceAfterDebate", *["Differences"] * 4]
+    assert [call.kind for call in room.script.asked[-9:]] == [
+        *["Reflection"] * 4,
+        "AdviceAfterDebate",
+        *["Differences"] * 4,
+    ]
     assert [ADVICE["verdict"] in call.text for call in room.script.to_panelists[-8:]] == [False] * 4 + [True] * 4
     assert "Nobody brought new grounds" in room.section("Second chance")
 
@@ -72,7 +80,9 @@ def test_the_second_chance_comes_first_without_the_synthesis_and_then_with_it():
 def test_only_new_grounds_alter_the_final_report(difference, alters):
     script = Script().change_for(FINANCE, "Differences", lambda *_: {"differences": [difference]})
     usual = script.steps["AdviceAfterDebate"]
-    script.steps["AdviceAfterDebate"] = lambda asked: {**usual, "verdict": "June."} if "You drafted" in asked.task else usual
+    script.steps["AdviceAfterDebate"] = lambda asked: (
+        {**usual, "verdict": "June."} if "You drafted" in asked.task else usual
+    )
     room = Room("--deep", script).finish()
     assert (room.panel.synthesis.verdict == "June.") == alters
     assert difference["claim"] in room.section("Second chance")
@@ -99,7 +109,13 @@ def test_a_follow_up_uses_the_record_the_material_and_the_thread_and_changes_not
     assert ([quote.text for quote in first.quotes], first.claims) == (["Backups are deleted on day one"], ["C1"])
     answer(room.meeting, "那成本呢？", [Followup(id="1", question="What about rollback?", answer=first)], room.ask)
     call = room.script.asked[-1]
-    for part in ("What about rollback?", first.text, ADVICE["verdict"], "那成本呢？", "in the language of that question"):
+    for part in (
+        "What about rollback?",
+        first.text,
+        ADVICE["verdict"],
+        "那成本呢？",
+        "in the language of that question",
+    ):
         assert part in call.task
     assert "Backups are deleted" in call.material
     assert room.meeting == before

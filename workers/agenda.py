@@ -30,7 +30,7 @@ class Kind(StrEnum):
 
 
 # Long phases have a queue of their own, so that no card or answer waits behind them.
-QUEUES = {kind: "roundtable-short" for kind in Kind} | {
+QUEUES = dict.fromkeys(Kind, "roundtable-short") | {
     Kind.PHASE: "roundtable-phases",
     Kind.RENDER: "roundtable-reports",
     Kind.GATHER: "roundtable-intake",
@@ -60,6 +60,10 @@ class Task(NamedTuple):
     @property
     def lease_key(self) -> str:
         return f"rt:lease:{self}"
+
+    @property
+    def failing_key(self) -> str:
+        return f"rt:failing-since:{self}"
 
 
 class Agenda:

@@ -26,8 +26,7 @@ Handler = Callable[[Meeting, Lease], None]
 
 SWEEP_SECONDS = 0.5
 DRAIN_SECONDS, CLOSE_SECONDS = 17, 3
-# Doubling to five minutes, this is about a day.
-MAX_FAILURES, MAX_BACKOFF_SECONDS = 300, 300
+GIVE_UP_SECONDS, MAX_BACKOFF_SECONDS = 24 * 3600, 300
 
 _runner: "Runner | None" = None
 
@@ -49,7 +48,7 @@ class _NoDeadline(BaseDeathPenalty):
 
 
 class _ThreadWorker(SimpleWorker):
-    death_penalty_class = _NoDeadline  # type: ignore[assignment]
+    death_penalty_class = _NoDeadline
     max_connection_wait_time = 1
 
     def _install_signal_handlers(self) -> None:
@@ -115,8 +114,7 @@ class Runner:
             self._leases.discard(lease)
 
     def _handle(self, lease: Lease) -> bool:
-        task, redis = lease.task, self._store.redis
-        failures = f"rt:failures:{task}"
+        task = lease.task
         try:
             if meeting := self._store.load(task.meeting):
                 self._handlers[task.kind](meeting, lease)
@@ -125,14 +123,24 @@ class Runner:
         except StorageError:
             raise
         except Exception as error:
-            count, _ = redis.pipeline().incr(failures).expire(failures, 10 * MAX_BACKOFF_SECONDS).execute()
-            log.warning("task failed", exc_info=True, extra={"meeting": task.meeting, "task": task.kind})
-            backoff = min(self._settings.retry_seconds * 2 ** min(count - 1, 20), MAX_BACKOFF_SECONDS)
-            if count < MAX_FAILURES:
-                self._store.agenda.later(task, getattr(error, "retry_after", 0) or backoff)
+            self._try_later(task, error)
         else:
-            redis.delete(failures)
+            self._store.redis.delete(task.failing_key)
         return True
+
+    def _try_later(self, task: Task, error: Exception) -> None:
+        """The wait grows with how long the task has been failing, so a burst of failures does not lengthen it."""
+        redis, now = self._store.redis, time.time()
+        redis.set(task.failing_key, now, nx=True, ex=GIVE_UP_SECONDS + 2 * MAX_BACKOFF_SECONDS)
+        failing_for = now - float(redis.get(task.failing_key) or now)
+        about = {"meeting": task.meeting, "task": task.kind}
+        if failing_for > GIVE_UP_SECONDS:
+            log.error("gave up", exc_info=error, extra=about)
+        elif told_to_wait := getattr(error, "retry_after", 0):
+            self._store.agenda.later(task, told_to_wait)
+        else:
+            log.warning("task failed", exc_info=error, extra=about)
+            self._store.agenda.later(task, min(self._settings.retry_seconds + failing_for / 4, MAX_BACKOFF_SECONDS))
 
     def _serve(self, queue: str) -> None:
         redis = connect(self._settings, patience=1)

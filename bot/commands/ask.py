@@ -154,7 +154,9 @@ class _Sitting:
         self._write(self._export(), quietly=True)
 
     def _export(self) -> dict[str, bytes]:
-        export = Export(meeting=self.meeting, usage=self.budget.used, followups=self.followups, material=self.ask.material)
+        export = Export(
+            meeting=self.meeting, usage=self.budget.used, followups=self.followups, material=self.ask.material
+        )
         return {file_name(self.meeting, "meeting.json"): export.model_dump_json(indent=1).encode()}
 
     def _write(self, files: dict[str, bytes], quietly: bool = False) -> None:

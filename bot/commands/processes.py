@@ -78,10 +78,14 @@ def _stop_on_signal() -> threading.Event:
     return stop
 
 
-def _serve_until(stop: threading.Event, runner: Runner, name: str, first: Callable[[], None] = lambda: None) -> NoReturn:
+def _serve_until(
+    stop: threading.Event, runner: Runner, name: str, first: Callable[[], None] = lambda: None
+) -> NoReturn:
     gc.freeze()  # What the imports built never becomes garbage, and scanning it would pause every thread.
     log.info("ready", extra={"process_name": name})
     stop.wait()
+    runner.stopping.set()
+    log.info("stopping", extra={"process_name": name})
     first()
     runner.drain()
     log.info("stopped", extra={"process_name": name})

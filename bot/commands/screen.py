@@ -52,7 +52,9 @@ class Screen:
     def card(self, meeting: Meeting) -> None:
         self.say(f"\n{meeting.question}", "bold")
         self.lines(proposal_lines(meeting, self.words))
-        self._closing(proposal_warnings(meeting, self.words), forecast(meeting.estimate, self.words) if meeting.estimate else "")
+        self._closing(
+            proposal_warnings(meeting, self.words), forecast(meeting.estimate, self.words) if meeting.estimate else ""
+        )
 
     def verdict(self, meeting: Meeting, usage: Usage) -> None:
         verdict = verdict_of(meeting, self.words)

@@ -42,7 +42,9 @@ def ask_for(names: list[str], settings: Settings) -> Settings:
     if names and not sys.stdin.isatty():
         raise Problem("slack_missing", names=", ".join(names))
     if "SLACK_BOT_TOKEN" in names:
-        link = f"https://api.slack.com/apps?new_app=1&manifest_json={quote(json.dumps(manifest(), separators=(',', ':')))}"
+        link = (
+            f"https://api.slack.com/apps?new_app=1&manifest_json={quote(json.dumps(manifest(), separators=(',', ':')))}"
+        )
         click.echo(f"If you have not made the Slack app yet, this link makes it from our manifest:\n\n{link}")
     for name in names:
         where, check = _STEPS[name]

@@ -90,7 +90,12 @@ class Desk:
         return meeting
 
     def open_meeting(
-        self, caller: Caller, request: Request, origin: Origin, references: list[Reference], revises: Meeting | None = None
+        self,
+        caller: Caller,
+        request: Request,
+        origin: Origin,
+        references: list[Reference],
+        revises: Meeting | None = None,
     ) -> None:
         self.require_allowed_channel(caller)
         meeting = new_meeting(caller.meeting_id, request)

@@ -73,7 +73,9 @@ def _open(desk: Desk, caller: Caller, about: Json, values: Json, words: Words) -
         references += links if is_only_a_link else [Reference(kind="text", target=text, name=name)]
     if earlier and not references:
         raise Problem("form_needs_file")
-    origin = Origin(user=caller.user, channel=caller.channel, thread=about.get("thread", ""), reply_url=about.get("reply_url", ""))
+    origin = Origin(
+        user=caller.user, channel=caller.channel, thread=about.get("thread", ""), reply_url=about.get("reply_url", "")
+    )
     desk.open_meeting(caller, request, origin, references, earlier)
 
 

@@ -36,7 +36,12 @@ def on_message(desk: Desk, event: Json) -> None:
     enterprise = event.get("user_profile", {}).get("enterprise", "")
     # A mention arrives as two events with different ids, but the same channel and time.
     caller = Caller(event["user"], team, channel, f"message:{channel}:{event['ts']}", thread, enterprise)
-    text = plain(MENTION.sub(lambda found: "" if found[1] == desk.me.user else found[0], raw)).strip().lstrip(":,、").strip()
+    text = (
+        plain(MENTION.sub(lambda found: "" if found[1] == desk.me.user else found[0], raw))
+        .strip()
+        .lstrip(":,、")
+        .strip()
+    )
     heard = _Heard(desk, caller, event, text, addressed, words_in(language_of(text)))
     try:
         with storage_named():
@@ -87,7 +92,9 @@ class _Heard:
             request = Request(topic=revises.request.topic)
         else:
             request = parse_request(self.text, self.words("review_this") if references or caller.thread else "")
-        origin = Origin(user=caller.user, channel=caller.channel, thread=caller.thread, message=self.event["ts"], admitted=True)
+        origin = Origin(
+            user=caller.user, channel=caller.channel, thread=caller.thread, message=self.event["ts"], admitted=True
+        )
         self.desk.open_meeting(caller, request, origin, references, revises)
 
     def _reply(self, thread: Thread) -> None:

@@ -17,7 +17,11 @@ def message(summary: str, blocks: list[Json]) -> Json:
     """`text` is what notifications show. It is mrkdwn, so it is the one field that needs escaping."""
     escaped = clip(summary, 500).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     fitted = escaped.encode()[:MAX_FALLBACK_BYTES].decode(errors="ignore")
-    return {"text": fitted or "…", "blocks": [block for block in blocks if block.get("elements", True)], "parse": "none"}
+    return {
+        "text": fitted or "…",
+        "blocks": [block for block in blocks if block.get("elements", True)],
+        "parse": "none",
+    }
 
 
 def plain(text: str, limit: int = MAX_TEXT) -> Json:
@@ -55,7 +59,12 @@ def warnings(texts: list[str]) -> list[Json]:
 
 
 def button(action: str, meeting_id: str, words: Words, label: str = "") -> Json:
-    made: Json = {"type": "button", "action_id": action, "value": meeting_id, "text": plain(words(label or f"button_{action}"), 75)}
+    made: Json = {
+        "type": "button",
+        "action_id": action,
+        "value": meeting_id,
+        "text": plain(words(label or f"button_{action}"), 75),
+    }
     if action in ("approve", "retry"):
         made["style"] = "primary"
     if action == "delete":
@@ -76,7 +85,10 @@ def actions(*elements: Json) -> Json:
 def lines(content: list[Line], longest: int = 600) -> Json:
     """Long texts are shortened alike until the whole fits one message. The report has them in full."""
     texts = [
-        text for line in content for each in (line, *line.under) for text in (each.text, each.quote, each.note, each.label)
+        text
+        for line in content
+        for each in (line, *line.under)
+        for text in (each.text, each.quote, each.note, each.label)
     ]
     while longest > 20 and sum(min(len(text), longest) for text in texts) > MESSAGE_CHARACTERS:
         longest = longest * 3 // 4

@@ -13,7 +13,10 @@ from roundtable.text import one_line
 
 def card(meeting: Meeting, words: Words, no_worker: bool = False, moved: bool = False) -> Json:
     asker = [run(f"\n{words('asked_by')} "), person(meeting.origin.user)] if meeting.origin else []
-    blocks = [paragraph(run(one_line(meeting.question), 600, bold=True), *asker), *warnings([words("card_moved")] * moved)]
+    blocks = [
+        paragraph(run(one_line(meeting.question), 600, bold=True), *asker),
+        *warnings([words("card_moved")] * moved),
+    ]
     summary = meeting.question
     delete = button("delete", meeting.id, words)
     match meeting.state:

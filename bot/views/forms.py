@@ -35,9 +35,14 @@ def revision_form(meeting: Meeting, place: Json, words: Words) -> Json:
 def edit_form(meeting: Meeting, words: Words) -> Json:
     about = {"meeting": meeting.id}
     if meeting.panel:
-        return _form("edit", words("button_edit"), words("button_save"), about, _panel_inputs(meeting.panel, words), words)
+        return _form(
+            "edit", words("button_edit"), words("button_save"), about, _panel_inputs(meeting.panel, words), words
+        )
     questions = [Line(text) for text in meeting.discussion.questions] if meeting.discussion else []
-    blocks = [lines([Line(label=words("questions"), under=questions)]), _input("words", words("button_answer"), _text())]
+    blocks = [
+        lines([Line(label=words("questions"), under=questions)]),
+        _input("words", words("button_answer"), _text()),
+    ]
     return _form("edit", words("button_answer"), words("button_save"), about, blocks, words)
 
 
@@ -53,7 +58,12 @@ def _panel_inputs(panel: Panel, words: Words) -> list[Json]:
         _input("question", words("form_question"), _text(panel.question)),
         _input("criteria", words("criteria"), listed(panel.criteria), hint=words("form_one_a_line")),
         _input("depth", words("depth"), _select({depth: words(depth) for depth in DEPTHS}, panel.depth)),
-        _input("experts", words("form_experts"), listed(list(map(seat_row, panel.experts))), hint=words("form_experts_hint")),
+        _input(
+            "experts",
+            words("form_experts"),
+            listed(list(map(seat_row, panel.experts))),
+            hint=words("form_experts_hint"),
+        ),
     ]
     if not panel.revision:
         blocks.append(_input("options", words("options"), listed(panel.options), True, words("form_one_a_line")))

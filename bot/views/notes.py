@@ -24,7 +24,11 @@ def meeting_list(meetings: list[tuple[Meeting, str]], words: Words) -> Json:
     rows = []
     for meeting, url in meetings:
         title = clip(one_line(meeting.question), 120)
-        rows += [run("\n• "), link(url, title) if url else run(title), run(words("aside", text=words(f"state_{meeting.state}")))]
+        rows += [
+            run("\n• "),
+            link(url, title) if url else run(title),
+            run(words("aside", text=words(f"state_{meeting.state}"))),
+        ]
     return message(words("list_title"), [paragraph(run(words("list_title"), bold=True), *rows)])
 
 

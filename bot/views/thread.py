@@ -26,7 +26,9 @@ def progress(meeting: Meeting, current: Progress | None, words: Words) -> Json:
     seats = [clip(text, 120) for text in seat_states(meeting, current, words)] if current else []
     news = [words.tell(each) for each in current.announcements] if current else []
     text = paragraph(run(stage, 300, bold=True), *(run(f"\n{row}") for row in seats))
-    return message(stage, [text, small(*(news or _late_experts(meeting, words))), actions(button("cancel", meeting.id, words))])
+    return message(
+        stage, [text, small(*(news or _late_experts(meeting, words))), actions(button("cancel", meeting.id, words))]
+    )
 
 
 def progress_ended(meeting: Meeting, words: Words) -> Json:

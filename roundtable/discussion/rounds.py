@@ -33,7 +33,9 @@ def open_round(discussion: Discussion, ask: Ask) -> None:
         for each in openings[who].points[:MAX_POINTS]:
             evidence = ask.finder.grade(each.grounds, each.quote, "general")
             _count_quote(discussion, offered=bool(evidence.quote or evidence.quote_missing), found=bool(evidence.quote))
-            parts.append(Part(kind="point", text=each.point, quote=evidence.quote, details=_given(grounds=each.grounds)))
+            parts.append(
+                Part(kind="point", text=each.point, quote=evidence.quote, details=_given(grounds=each.grounds))
+            )
         _send(discussion, 1, who, parts)
     named = ask.one(_call("name_disputes", replies.Disputes, discussion, "integrator", 1))
     _send(discussion, 1, "integrator", [Part(kind="dispute", text=text) for text in distinct(named.disputes)])
@@ -94,7 +96,9 @@ def _as_heard(part: Part) -> dict[str, str]:
     return _given(answering=part.said, kind=part.kind, text=part.text, **part.details, from_the_material=quote)
 
 
-def _send(discussion: Discussion, number: int, sender: Teammate, parts: list[Part], to: list[Teammate] | None = None) -> None:
+def _send(
+    discussion: Discussion, number: int, sender: Teammate, parts: list[Part], to: list[Teammate] | None = None
+) -> None:
     recipients = to or [who for who in TEAM if who != sender]
     discussion.log.append(Message(round=number, sender=sender, recipients=recipients, parts=parts))
 
@@ -109,7 +113,9 @@ def _rebuttal(discussion: Discussion, answer: replies.Answer, said: Finder) -> P
     found = said.find(answer.quote)
     _count_quote(discussion, offered=True, found=bool(found))
     details = _given(**answer.model_dump(include={"cause", "risk", "alternative", "evidence_check"}))
-    return Part(kind="rebuttal", text=answer.answer, said=found.text if found else "", misquoted=not found, details=details)
+    return Part(
+        kind="rebuttal", text=answer.answer, said=found.text if found else "", misquoted=not found, details=details
+    )
 
 
 def _count_quote(discussion: Discussion, offered: bool, found: bool) -> None:

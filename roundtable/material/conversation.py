@@ -52,7 +52,9 @@ def conversation_source(name: str, messages: list[Said]) -> Source:
         if not only_agrees(said.text) or _answers(said, before)
     ]
     passages = [
-        Passage(location=Location(source=name, unit="message", number=n, title=said.author, url=said.url), text=said.text)
+        Passage(
+            location=Location(source=name, unit="message", number=n, title=said.author, url=said.url), text=said.text
+        )
         for n, said in enumerate(kept, 1)
     ]
     reading = Reading(name=name, unit="message", count=len(kept))

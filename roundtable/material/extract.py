@@ -1,6 +1,7 @@
 """Bytes become a Source. This runs in a child process: see sandbox.py."""
 
 import io
+import json
 import re
 import zipfile
 from pathlib import PurePath
@@ -10,11 +11,12 @@ from roundtable.problems import Problem
 
 MAX_UNPACKED_BYTES = 300 * 2**20
 # Short files are easily taken for a rare encoding, so only those that our users save in are considered.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp932", "euc_jp", "iso2022_jp", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp932", "euc_jp", "iso2022_jp", "cp1252"]
 
 _PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP", re.DOTALL)
 _OLD_OR_ENCRYPTED_OFFICE = b"\xd0\xcf\x11\xe0"
 _BINARY_SUFFIXES = {".pdf", ".docx", ".pptx", ".xlsx", ".png", ".jpg", ".jpeg", ".webp", ".gif"}
+_JSON_ESCAPES = re.compile(r"(?<!\\)(?:\\u(?!00[0-7])[0-9a-fA-F]{4})+")
 _HTML = re.compile(r"\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype html|html)", re.IGNORECASE | re.DOTALL)
 
 
@@ -52,13 +54,21 @@ def _convert(name: str, content: bytes, is_html: bool) -> Source:
         from roundtable.material.html import read_html
 
         return read_html(name, text)
-    return text_source(name, text)
+    source = text_source(name, _JSON_ESCAPES.sub(_unescaped, text) if text.lstrip()[:1] in ("{", "[") else text)
+    # A file whose escapes were spelled out could not be written back as it was.
+    source.reading.editable = source.text == text_source(name, text).text
+    return source
+
+
+def _unescaped(escapes: re.Match[str]) -> str:
+    """JSON writers spell Japanese as \\u escapes, which nobody could read or quote."""
+    return str(json.loads(f'"{escapes[0]}"').encode(errors="replace").decode())
 
 
 def _decoded(content: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    text = from_bytes(content, cp_isolation=ENCODINGS).best()
+    text = from_bytes(content, cp_isolation=ENCODINGS, threshold=0.5).best()
     if text is None or "\0" in str(text):
         raise Problem("unread_format")
     return str(text)

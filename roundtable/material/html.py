@@ -9,7 +9,9 @@ from roundtable.problems import Problem, notice
 
 # With less text than this, a password box or a script is all that the page really is.
 LOGIN_CHARACTERS, SHELL_CHARACTERS = 600, 120
-_PASSWORD = re.compile(r"<input[^>]{0,300}type=[\"']?password|<title>[^<]{0,80}(sign in|log ?in|ログイン|サインイン)", re.I)
+_PASSWORD = re.compile(
+    r"<input[^>]{0,300}type=[\"']?password|<title>[^<]{0,80}(sign in|log ?in|ログイン|サインイン)", re.I
+)
 
 
 def read_html(name: str, html: str) -> Source:

@@ -108,13 +108,14 @@ def read_xlsx(name: str, content: bytes) -> Source:
 
     # A file that no spreadsheet has opened holds formulas without results.
     results, formulas = (
-        openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=saved).worksheets for saved in (True, False)
+        openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=saved).worksheets
+        for saved in (True, False)
     )
     source = Source(reading=Reading(name=name, unit="sheet", count=len(results)))
     characters = 0
     for sheet, unsolved in zip(results, formulas, strict=True):
         for each in (sheet, unsolved):
-            each.reset_dimensions()  # type: ignore[attr-defined]  # Some programs write the wrong size.
+            each.reset_dimensions()  # Some programs write the wrong size.
         for number, (row, raw_row) in enumerate(zip(sheet.iter_rows(), unsolved.iter_rows(), strict=True), 1):
             cells = [_cell_text(raw if cell.value is None else cell) for cell, raw in zip(row, raw_row, strict=True)]
             if text := " | ".join(cells).rstrip(" |"):

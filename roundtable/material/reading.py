@@ -68,7 +68,10 @@ def _fitted(source: Source, material: Material, specs: list[Spec]) -> Source:
         return unread(reading.name, notice("unread_model_small", model=smallest.name))
     if len(source.pictures) + len(material.pictures) > MAX_PICTURES:
         return unread(reading.name, notice("unread_too_many_pictures", limit=MAX_PICTURES))
-    if len(source.model_dump_json().encode()) + len(material.model_dump_json(exclude={"earlier"}).encode()) > MAX_STORED_BYTES:
+    if (
+        len(source.model_dump_json().encode()) + len(material.model_dump_json(exclude={"earlier"}).encode())
+        > MAX_STORED_BYTES
+    ):
         return unread(reading.name, notice("unread_storage", limit=MAX_STORED_BYTES // 2**20))
     if source.pictures and reading.unit != "image":
         reading.remarks.append(notice("remark_pictures", count=len(source.pictures)))
@@ -85,6 +88,6 @@ def _cut(source: Source, tokens: int) -> None:
         encoded = passage.text.encode()
         if room > 0:
             kept.append(passage.model_copy(update={"text": encoded[:room].decode(errors="ignore")}))
-        room -= len(encoded) + 1
+        room -= len(encoded)
     source.passages, source.reading.editable = kept, False
     source.reading.gaps.append(notice("gap_cut", kept=len(source.text), count=whole))

@@ -51,7 +51,7 @@ def _session(url: str, allowed_private_hosts: list[str]) -> requests.Session:
         default_timeout=(5, 10),
         user_agent_override=f"Roundtable/{__version__}",
     )
-    session = Manager(config).get_session()
+    session: requests.Session = Manager(config).get_session()
     session.trust_env = False  # A proxy would connect to an address that was never checked.
     return session
 

@@ -25,7 +25,9 @@ def markdown_files(meeting: Meeting) -> dict[str, bytes]:
     if meeting.discussion:
         words = words_in(meeting.language)
         heading = Block("aside", f"{words('log')} · {_date(meeting)}")
-        documents["log.md"] = Document(_title(meeting), meeting.language, [heading, *log_blocks(meeting.discussion, words)])
+        documents["log.md"] = Document(
+            _title(meeting), meeting.language, [heading, *log_blocks(meeting.discussion, words)]
+        )
     return {file_name(meeting, ending): to_markdown(document).encode() for ending, document in documents.items()}
 
 

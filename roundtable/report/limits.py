@@ -1,8 +1,8 @@
 """What the reader should not take from a report (rules 36, 37)."""
 
-from roundtable.models.roster import model_warnings
 from roundtable.locales import Words
 from roundtable.meeting import Meeting
+from roundtable.models.roster import model_warnings
 from roundtable.report.document import Line
 from roundtable.report.phrases import receipt
 
@@ -21,7 +21,9 @@ def limit_lines(meeting: Meeting, words: Words) -> list[Line]:
     if panel and panel.synthesis:
         for absence in panel.absences:
             seat = panel.seat(absence.seat)
-            texts.append(words(f"absent_{absence.stage}", role=seat.role, model=seat.model, why=words.tell(absence.cause)))
+            texts.append(
+                words(f"absent_{absence.stage}", role=seat.role, model=seat.model, why=words.tell(absence.cause))
+            )
         texts += [words.tell(each) for each in meeting.notices if each.key.startswith(("options", "revision"))]
         texts += [words("not_covered", text=text) for text in panel.synthesis.not_covered]
     return [Line(text) for text in [*texts, words("limit_stakes")]]

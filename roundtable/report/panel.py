@@ -101,7 +101,10 @@ def _advocate(panel: Panel, words: Words) -> list[Line]:
 def _second_chance(panel: Panel, words: Words) -> list[Block]:
     found = any(thought.claims for thought in panel.afterthoughts)
     lines = [_afterthought(panel, thought, words) for thought in panel.afterthoughts]
-    return [Block("paragraph", words("second_chance_found" if found else "second_chance_nothing")), Block("list", lines=lines)]
+    return [
+        Block("paragraph", words("second_chance_found" if found else "second_chance_nothing")),
+        Block("list", lines=lines),
+    ]
 
 
 def _afterthought(panel: Panel, thought: Afterthought, words: Words) -> Line:

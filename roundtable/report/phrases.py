@@ -20,7 +20,9 @@ def receipt(reading: Reading, words: Words) -> str:
     if reading.refusal:
         return words("receipt_unread", name=reading.name, why=words.tell(reading.refusal))
     # A page with no sections is described by its remark alone.
-    amount = [] if (reading.unit, reading.count) == ("section", 1) else [words(f"n_{reading.unit}", count=reading.count)]
+    amount = (
+        [] if (reading.unit, reading.count) == ("section", 1) else [words(f"n_{reading.unit}", count=reading.count)]
+    )
     parts = amount + [words.tell(each) for each in reading.gaps + reading.remarks]
     return words("receipt", name=reading.name, what=words("semicolon").join(parts) or words("whole"))
 

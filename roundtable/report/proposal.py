@@ -1,8 +1,8 @@
 """What a meeting proposes to do: the content of the card, in Slack and in a terminal."""
 
-from roundtable.models.roster import model_warnings
 from roundtable.locales import Words
 from roundtable.meeting import Meeting
+from roundtable.models.roster import model_warnings
 from roundtable.panel.record import Panel, Seat
 from roundtable.report.document import Line
 from roundtable.report.phrases import receipt

@@ -91,7 +91,9 @@ class Channel:
         return until(lambda: [note for note in self.notes if text in note])[-1]
 
     def offers(self, action):
-        return [copy.deepcopy(p) for p in self.posts if any(n.get("action_id") == action for n in walk(p.get("blocks")))]
+        return [
+            copy.deepcopy(p) for p in self.posts if any(n.get("action_id") == action for n in walk(p.get("blocks")))
+        ]
 
     def offering(self, action):
         return until(lambda: self.offers(action))[-1]
@@ -111,12 +113,18 @@ class Channel:
         return {"trigger_id": trigger or unique("t"), "response_url": f"{self.slack.url}/respond/{self.id}"}
 
     def _interact(self, kind, user, team, **fields):
-        who = {"team": {"id": TEAM}, "user": {"id": user or self.requester, "team_id": team}, "channel": {"id": self.id}}
+        who = {
+            "team": {"id": TEAM},
+            "user": {"id": user or self.requester, "team_id": team},
+            "channel": {"id": self.id},
+        }
         return self.send("interactive", {"type": kind, **who, **self._handles(), **fields})
 
     def _over_socket(self, kind, payload):
         envelope = unique("e")
-        until(lambda: self.slack.sockets)[-1].send(json.dumps({"type": kind, "envelope_id": envelope, "payload": payload}))
+        until(lambda: self.slack.sockets)[-1].send(
+            json.dumps({"type": kind, "envelope_id": envelope, "payload": payload})
+        )
         return until(lambda: self.slack.acks.get(envelope)).get("payload", {})
 
     def _over_http(self, kind, payload):

@@ -57,7 +57,7 @@ class Deployment:
         return self
 
     def start_redis(self):
-        options = f"--port {self.redis_port} --bind 127.0.0.1 --appendonly yes --appendfsync everysec"
+        options = f"--port {self.redis_port} --bind 127.0.0.1 --appendonly yes --auto-aof-rewrite-percentage 0"
         self.start("redis", ["redis-server", *options.split(), "--save", ""])
 
         def answers():
@@ -85,7 +85,9 @@ class Deployment:
     def run(self, *args, **settings):
         env = {**self.env, **settings}
         command = [PROGRAM, *map(str, args)]
-        return subprocess.run(command, env=env, cwd=self.folder, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+        return subprocess.run(
+            command, env=env, cwd=self.folder, stdin=subprocess.DEVNULL, capture_output=True, text=True
+        )
 
     def log(self, name):
         return (self.folder / f"{name}.log").read_text()

@@ -50,7 +50,11 @@ class Provider(Loopback):
     def _refuse(self, http, status):
         error = {"type": "api_error", "message": "No"}
         if status == "spend":
-            error = {"type": "rate_limit_error", "message": "insufficient_quota", "details": {"error_code": "enforced_spend_limit_reached"}}
+            error = {
+                "type": "rate_limit_error",
+                "message": "No" if "/messages" in http.path else "insufficient_quota",
+                "details": {"error_code": "enforced_spend_limit_reached"},
+            }
         http.send({"type": "error", "error": error}, 429 if status == "spend" else status, {"retry-after": "0"})
 
     def _think(self, http, asked, fault):
@@ -61,7 +65,9 @@ class Provider(Loopback):
                 self.hung_up.append(asked)
                 return False
             if fault == "stall":
-                http.wfile.write(b'event: ping\ndata: {"type": "ping"}\n\n' if "/messages" in http.path else b": ping\n\n")
+                http.wfile.write(
+                    b'event: ping\ndata: {"type": "ping"}\n\n' if "/messages" in http.path else b": ping\n\n"
+                )
         return True
 
     def _claude(self, http, request, asked, text, fault):
@@ -96,12 +102,18 @@ class Provider(Loopback):
         asked.complete = not fault
         event("content_block_delta", index=1, delta={"type": "text_delta", "text": text[6:]})
         event("content_block_stop", index=1)
-        event("message_delta", delta={"stop_reason": STOPS.get(fault, ["end_turn"])[0]}, usage={"output_tokens": len(text) // 4})
+        event(
+            "message_delta",
+            delta={"stop_reason": STOPS.get(fault, ["end_turn"])[0]},
+            usage={"output_tokens": len(text) // 4},
+        )
         event("message_stop")
 
     def _openai(self, http, request, asked, text, fault):
         def chunk(**fields):
-            http.wfile.write(f"data: {json.dumps({'id': 'c', 'object': 'chat.completion.chunk', **fields})}\n\n".encode())
+            http.wfile.write(
+                f"data: {json.dumps({'id': 'c', 'object': 'chat.completion.chunk', **fields})}\n\n".encode()
+            )
 
         asked.billed = len(asked.text)
         http.begin(200, {"Content-Type": "text/event-stream"})
@@ -111,7 +123,9 @@ class Provider(Loopback):
         if fault in ("cut", "error") or not self._think(http, asked, fault):
             return
         asked.complete = not fault
-        chunk(choices=[{"index": 0, "delta": {"content": text[6:]}, "finish_reason": STOPS.get(fault, ["", "stop"])[1]}])
+        chunk(
+            choices=[{"index": 0, "delta": {"content": text[6:]}, "finish_reason": STOPS.get(fault, ["", "stop"])[1]}]
+        )
         chunk(choices=[], usage={"prompt_tokens": len(asked.text) // 4, "completion_tokens": len(text) // 4})
         http.wfile.write(b"data: [DONE]\n\n")
 

@@ -155,12 +155,18 @@ def assessment(asked):
 def points(asked):
     said = {"proposer": ["Keep backups for 90 days", "Rehearse twice", "Move in May"]}
     texts = said.get(asked.who, ["Two hours is a guess", "Staging is unsafe", "The licence is costly"])
-    return {"points": [{"quote": "Backups are deleted on day one", "point": text, "grounds": "It follows"} for text in texts]}
+    return {
+        "points": [
+            {"quote": "Backups are deleted on day one", "point": text, "grounds": "It follows"} for text in texts
+        ]
+    }
 
 
 def answers(asked):
     quote = "Two hours is a guess" if asked.who == "proposer" else "Rehearse twice"
-    details = {"cause": "No full copy", "risk": "Overrun", "evidence_check": "It holds"} if asked.who == "critic" else {}
+    details = (
+        {"cause": "No full copy", "risk": "Overrun", "evidence_check": "It holds"} if asked.who == "critic" else {}
+    )
     answer = {"quote": quote, "answer": f"Reply of length {len(asked.who)}", "alternative": "Time it first", **details}
     return {"answers": [answer], "withdrawn": ["The licence is costly"] if asked.who == "critic" else []}
 
@@ -253,7 +259,9 @@ class ScriptedModel:
         self.spec = Spec(**{"name": name, "provider": provider, "context_tokens": 1_000_000, "vision": True, **spec})
 
     def answer(self, prompt, line):
-        asked = Asked(prompt.reply.__name__, prompt.system, prompt.material, prompt.task, self.spec.name, len(prompt.pictures))
+        asked = Asked(
+            prompt.reply.__name__, prompt.system, prompt.material, prompt.task, self.spec.name, len(prompt.pictures)
+        )
         self.script.hear(asked)
         line.tokens = Tokens(fresh=len(asked.text) // 4, output=100)
         line.heard()

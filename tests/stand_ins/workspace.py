@@ -41,7 +41,10 @@ def shown(message):
 
 def faults_in(message, most_blocks=50):
     blocks = message.get("blocks") or []
-    live = [message.get("text", ""), *(node["text"] for node in walk(blocks) if node.get("type") in ("mrkdwn", "markdown"))]
+    live = [
+        message.get("text", ""),
+        *(node["text"] for node in walk(blocks) if node.get("type") in ("mrkdwn", "markdown")),
+    ]
     checks = {
         "too many blocks": len(blocks) > most_blocks,
         "message too long": len(shown(message)) > 12_000,
@@ -84,7 +87,12 @@ class Workspace(Loopback):
     def add(self, channel, **message):
         with self._lock:
             self._last = max(self._last + 2, int(time.time() * 1e6))
-            message = {"type": "message", "channel": channel, "ts": f"{str(self._last)[:-6]}.{str(self._last)[-6:]}", **message}
+            message = {
+                "type": "message",
+                "channel": channel,
+                "ts": f"{str(self._last)[:-6]}.{str(self._last)[-6:]}",
+                **message,
+            }
             self.history[channel].append({name: value for name, value in message.items() if value})
             return self.history[channel][-1]
 
@@ -104,10 +112,14 @@ class Workspace(Loopback):
         args = json.loads(http.content) if is_json and http.content else dict(parse_qsl(f"{url.query}&{form}"))
         fault = self.fault(name if area == "api" else area, args)
         if isinstance(fault, int):
-            return http.send({"ok": False, "error": "ratelimited"} if fault == 429 else b"<html>", fault, {"Retry-After": "1"})
+            return http.send(
+                {"ok": False, "error": "ratelimited"} if fault == 429 else b"<html>", fault, {"Retry-After": "1"}
+            )
         if area == "files":
             content = self.contents[name] if token == BOT_TOKEN else LOGIN_PAGE
-            return http.send(content, headers={"Content-Type": "text/html" if content == LOGIN_PAGE else "application/octet-stream"})
+            return http.send(
+                content, headers={"Content-Type": "text/html" if content == LOGIN_PAGE else "application/octet-stream"}
+            )
         try:
             if fault not in (None, "lost"):
                 raise No(fault)
@@ -186,7 +198,9 @@ class Workspace(Loopback):
         return {"channel": {"id": f"D{args['users']}"}}
 
     def _conversations_replies(self, args):
-        return self._page([m for m in self.history[args["channel"]] if args["ts"] in (m["ts"], m.get("thread_ts"))], args)
+        return self._page(
+            [m for m in self.history[args["channel"]] if args["ts"] in (m["ts"], m.get("thread_ts"))], args
+        )
 
     def _conversations_history(self, args):
         return self._page([m for m in self.history[args["channel"]][::-1] if "thread_ts" not in m], args)
@@ -208,7 +222,9 @@ class Workspace(Loopback):
     def _files_delete(self, args):
         self._files_info(args)
         for channel in self.files.pop(args["file"]).get("shares", {}).get("public", {}):
-            self.history[channel][:] = [m for m in self.history[channel] if m.get("files", [{}])[0].get("id") != args["file"]]
+            self.history[channel][:] = [
+                m for m in self.history[channel] if m.get("files", [{}])[0].get("id") != args["file"]
+            ]
         return {}
 
     def _files_getuploadurlexternal(self, args):

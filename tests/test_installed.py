@@ -1,0 +1,81 @@
+"""The product as a stranger gets it: from a wheel, from a git URL, and with a real model."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from roundtable.export import Export
+from tests.stand_ins import deployment
+from tests.stand_ins.channel import Channel
+from tests.stand_ins.loopback import until
+from tests.stand_ins.script import TOPIC
+
+pytestmark = pytest.mark.extended
+ROOT = Path(__file__).parents[1]
+
+
+def run(*command, **options):
+    return subprocess.run(list(map(str, command)), check=True, **options)
+
+
+@pytest.fixture(scope="module")
+def venv(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("venv")
+    run(sys.executable, "-m", "venv", folder)
+    return folder
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_ask_and_up_work_outside_the_checkout(source, venv, deploy, tmp_path_factory, monkeypatch):
+    scratch, pip = tmp_path_factory.mktemp("s"), venv / "bin/pip"
+    target = f"git+{ROOT.as_uri()}"
+    if source == "wheel":
+        run("git", "clone", "--quiet", ROOT, scratch / "clone")
+        run(pip, "wheel", "--quiet", "--no-deps", "--wheel-dir", scratch, scratch / "clone")
+        (target,) = scratch.glob("*.whl")
+    run(pip, "uninstall", "--quiet", "--yes", "roundtable")
+    run(pip, "install", "--quiet", "--constraint", ROOT / "requirements.txt", target)
+    monkeypatch.setattr(deployment, "PROGRAM", str(venv / "bin/roundtable"))
+
+    assert deploy.run("ask", "--quick", TOPIC, "--file", ROOT / "examples/billing-plan.md").returncode == 0
+    assert {path.name.split("-")[-1] for path in deploy.folder.glob("20*")} == {
+        "report.md",
+        "report.pdf",
+        "meeting.json",
+    }
+    assert "✓ Bot token and scopes" in deploy.run("doctor").stdout
+    deploy.start("up", REDIS_URL="", ROUNDTABLE_DATA_DIR=str(scratch))
+    until(lambda: deploy.log("up").count('"ready"') == 2, 120)
+    channel = Channel(deploy, bot="up")
+    channel.command(f"--quick {TOPIC}")
+    assert "## Minority views" in channel.report()
+
+
+def test_the_smallest_real_model_ends_in_a_report_of_the_right_shape(tmp_path):
+    env = {
+        **os.environ,
+        "ROUNDTABLE_LOCAL_MODEL": "HuggingFaceTB/SmolLM2-135M-Instruct",
+        "ROUNDTABLE_DATA_DIR": str(tmp_path),
+    }
+    plan = ROOT / "examples/billing-plan.md"
+    run(ROOT / "run", "ask", "--local", "--file", plan, "Should we go ahead?", env=env, cwd=tmp_path, timeout=1800)
+    (report,), (export,) = tmp_path.glob("*report.md"), tmp_path.glob("*meeting.json")
+    panel = Export.model_validate_json(export.read_bytes()).meeting.panel
+    assert (panel.depth, len(panel.experts), len(panel.present)) == ("quick", 3, 4)
+    assert all(
+        part in report.read_text() for part in ("## Summary", "## Minority views", "## Limits", "it is not advice")
+    )
+    assert all(
+        claim.evidence.quote.text in " ".join([*plan.read_text().split(), "Should we go ahead?"])
+        for claim in panel.claims
+        if claim.evidence.quote
+    )
+
+    (tmp_path / "own.gguf").write_text("Not a model")
+    refused = subprocess.run(
+        [ROOT / "run", "ask", "--local", "own.gguf", "Go?"], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert "own.gguf is not a GGUF model file" in refused.stderr
