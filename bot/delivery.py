@@ -24,7 +24,16 @@ log = logging.getLogger(__name__)
 PROGRESS_EVERY_SECONDS = 2
 # A step that no worker has begun by now is said to be waiting.
 QUEUED_AFTER_SECONDS = 2
-CHANNEL_GONE = {"is_archived", "channel_not_found", "not_in_channel", "restricted_action"}
+# After this many new cards in its channel, a meeting goes to the requester instead.
+MAX_MOVES = 2
+CHANNEL_GONE = {
+    "is_archived",
+    "channel_not_found",
+    "not_in_channel",
+    "restricted_action",
+    "restricted_action_read_only_channel",
+    "restricted_action_non_threadable_channel",
+}
 THREAD_GONE = {"thread_not_found", "invalid_thread_ts", "cannot_reply_to_message", "restricted_action_thread_locked"}
 
 
@@ -55,7 +64,7 @@ class _Round:
         self.words = words_in(meeting.language)
         # There is a "home" receipt only if the meeting has had to move.
         home = outbox.receipts.get("home") or Receipt(channel=origin.channel, thread=origin.thread)
-        self.channel, self.thread = home.channel, home.thread
+        self.channel, self.thread, self.moves = home.channel, home.thread, home.moves
 
     def run(self) -> None:
         """Each errand is tried even if another fails, and edits come after whatever people are waiting to read."""
@@ -69,9 +78,11 @@ class _Round:
             ]
         )
         codes = {trouble.slack_code for trouble in troubles}
-        if codes & CHANNEL_GONE and (direct := self._direct_channel()) != self.channel:
+        thread_gone = codes & {*THREAD_GONE, "card_deleted"}
+        unwelcome = codes & CHANNEL_GONE or (thread_gone and self.moves >= MAX_MOVES)
+        if unwelcome and (direct := self._direct_channel()) != self.channel:
             self._move_to(direct)
-        elif codes & {*THREAD_GONE, "card_deleted"}:
+        elif thread_gone and not unwelcome:
             self._move_to(self.channel, self.thread if codes == {"card_deleted"} and self._card().thread else "")
         elif troubles:
             raise min(troubles, key=lambda trouble: trouble.retry_after)
@@ -161,7 +172,7 @@ class _Round:
                 self._post(f"notice:{name}", note(self.words.tell(each), self.words))
 
     def _post_answer(self, followup: Followup) -> None:
-        asked_in = followup.thread if "home" not in self.outbox.receipts and followup.channel == self.channel else ""
+        asked_in = followup.thread if not self.moves and followup.channel == self.channel else ""
         for number, message in enumerate(thread.answer(self.meeting, followup, self.words)):
             self.outbox.post(f"answer:{followup.id}:{number}", self.channel, asked_in or self.thread, message)
         self._upload(followup.files)
@@ -183,7 +194,7 @@ class _Round:
         """Start again from a new card. What was delivered stays where it is, and is not sent twice."""
         log.info("moved", extra={"meeting": self.meeting.id})
         self.store.agenda.later(self.task, 0)
-        self.outbox.keep("home", Receipt(status="done", channel=channel, thread=existing_thread))
+        self.outbox.keep("home", Receipt(status="done", channel=channel, thread=existing_thread, moves=self.moves + 1))
         for name, receipt in list(self.outbox.receipts.items()):
             if name == "card" or name.startswith("progress:") or receipt.status == "intended":
                 self.outbox.withdraw(name)

@@ -15,6 +15,8 @@ from workers.traffic import Traffic
 TAG = "roundtable_post"
 # How far before its intent a post is looked for, since our clock is not Slack's.
 CLOCK_SLACK_SECONDS = 300
+# Slack shares a completed file in the background, so it shows up much later than a post does.
+SHARE_SETTLES_SLOWER = 15
 UPLOADS_FORBIDDEN = {
     "file_uploads_disabled",
     "file_uploads_except_images_disabled",
@@ -40,6 +42,7 @@ class Receipt(BaseModel):
     digest: str = ""
     # When a paced edit may go.
     turn: float = 0
+    moves: int = 0
 
 
 def digest(message: Json) -> str:
@@ -155,10 +158,10 @@ class Outbox:
         try:
             self._call("files.completeUploadExternal", files=files, channel_id=channel, thread_ts=thread)
         except Refused:
-            if receipt.at:
-                self.forget(label)  # Refused twice and never shared: start again with a new id.
-            else:
+            if not receipt.at:
                 self.keep(label, receipt.model_copy(update={"at": time.time()}))
+            elif time.time() > receipt.at + SHARE_SETTLES_SLOWER * self._settle_seconds:
+                self.forget(label)  # Still refused, and never shared: start again with a new id.
             raise
 
     def _is_shared(self, receipt: Receipt) -> bool:

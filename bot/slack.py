@@ -67,12 +67,7 @@ class Slack:
 
     def read(self, method: str, **args: Any) -> Json:
         """For a call that is safe to repeat, and worth waiting for."""
-        for attempt in range(READ_ATTEMPTS - 1):
-            try:
-                return self.call(method, **args)
-            except (Throttled, Unclear) as trouble:
-                time.sleep(min(trouble.retry_after or self._retry_seconds * 2**attempt, LONGEST_WAIT))
-        return self.call(method, **args)
+        return dict(self._send_patiently(method, args).data)
 
     def messages(self, channel: str, thread: str = "", patient: bool = True, **args: Any) -> Iterator[Json]:
         """A thread from its start, or a channel from its end."""
@@ -86,7 +81,7 @@ class Slack:
 
     def identify(self) -> Identity:
         try:
-            reply = self._send("auth.test", {})
+            reply = self._send_patiently("auth.test", {})
         except Refused as refusal:
             raise Problem("slack_token", name="SLACK_BOT_TOKEN", error=refusal.slack_code) from None
         except SlackTrouble:
@@ -132,6 +127,14 @@ class Slack:
             status = 503
         if status == 429 or status >= 500:
             raise Unclear("respond_failed")
+
+    def _send_patiently(self, method: str, args: Json) -> Any:
+        for attempt in range(READ_ATTEMPTS - 1):
+            try:
+                return self._send(method, args)
+            except (Throttled, Unclear) as trouble:
+                time.sleep(min(trouble.retry_after or self._retry_seconds * 2**attempt, LONGEST_WAIT))
+        return self._send(method, args)
 
     def _send(self, method: str, args: Json) -> Any:
         args = {name: value for name, value in args.items() if value is not None}

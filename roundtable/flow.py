@@ -17,6 +17,8 @@ from roundtable.panel.record import Edit
 from roundtable.panel.revision import compare_versions, reconvene
 from roundtable.panel.synthesis import synthesise
 from roundtable.problems import Notice, Problem
+from roundtable.request import MAX_TOPIC
+from roundtable.text import distinct
 
 _ABOUT_THE_LAST_EDIT = ("options_dropped", "edit_experts_range")
 
@@ -162,6 +164,7 @@ def revise(meeting: Meeting, earlier: Meeting) -> None:
     if earlier.state is not State.DONE or not earlier.panel or meeting.request.discuss:
         raise Problem("revision_impossible")
     meeting.revises, meeting.language = earlier.id, earlier.language
+    meeting.request.topic = "\n\n".join(distinct([earlier.request.topic, meeting.request.topic]))[-2 * MAX_TOPIC :]
     meeting.panel = reconvene(earlier.panel, earlier.id)
     meeting.panel.depth = meeting.request.depth or meeting.panel.depth
 

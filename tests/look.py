@@ -21,7 +21,7 @@ from roundtable.models.roster import Roster
 from roundtable.report.outputs import pdf_file
 from tests.decisions import WHICH, comparing
 from tests.room import Room
-from tests.stand_ins.script import DBA, FINANCE, TOPIC, Script, ScriptedModel, respond, review
+from tests.stand_ins.script import DBA, FINANCE, LAWYER, TOPIC, Script, ScriptedModel, persona, respond, review
 
 RENDER = """
 const { renderToStaticMarkup } = require("react-dom/server"), { Message } = require("slack-blocks-to-jsx");
@@ -31,13 +31,20 @@ for (const blocks of JSON.parse(require("fs").readFileSync(0)))
     logo: "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 2 2'><circle cx='1' cy='1' r='1' fill='%231f4e8c'/></svg>",
     time: new Date(2026, 0, 1, 10) })));
 """  # noqa: E501
+REASONS = {
+    DBA: "would be the first to see a failed cutover",
+    FINANCE: "lives with the invoices afterwards",
+    LAWYER: "card data is easily overlooked",
+}
 LABEL = "A rendering of Roundtable's real Block Kit payloads, with a scripted model. It is not a screenshot of Slack."
 
 
 def debating():
     script = Script(RoundReview=lambda asked: review(asked, new_evidence=True))
     script.change_for(DBA, "Rebuttal", lambda asked, _: respond(asked, move=asked.round == 1))
-    return script.change_for(FINANCE, "Rebuttal", lambda a, _: respond(a, a.round == 2, new_grounds="Nobody timed it"))
+    return script.change_for(
+        FINANCE, "Rebuttal", lambda a, _: respond(a, a.round == 2, new_grounds="Nobody timed it" * (a.round - 1))
+    )
 
 
 def screenshot(messages, modules, target):
@@ -57,9 +64,14 @@ def screenshot(messages, modules, target):
 
 
 def main(modules, out):
+    seats = [{**persona(role, "receiver"), "reason": reason} for role, reason in REASONS.items()]
     scenes = {
-        "card": ("--standard", debating(), TOPIC),
-        "japanese": ("--deep", debating().change("Framing", better_questions=["移行は必要か？"]), "3月に移行すべきか？"),
+        "card": ("", debating().change("Framing", experts=seats), TOPIC),
+        "japanese": (
+            "--deep",
+            debating().change("Framing", better_questions=["移行は必要か？"]),
+            "3月に移行すべきか？",
+        ),
         "options": ("--quick", comparing(), WHICH),
         "discussion": ("--discuss", Script(), "移行をどう進めるか？"),
     }
@@ -67,7 +79,8 @@ def main(modules, out):
         room = Room(flags, script, topic, roster=Roster(ScriptedModel(script, provider="Anthropic", price=(2, 10))))
         room.meeting.origin, words = Origin(user="U1", channel="C1"), words_in(room.meeting.language)
         messages = [card.card(room.work().meeting, words)]
-        messages.append(thread.verdict(room.finish().meeting, room.budget.used, words))
+        room.finish().meeting.seconds = 60 * room.meeting.estimate.minutes  # A script takes no time.
+        messages.append(thread.verdict(room.meeting, room.budget.used, words))
         if name != "card":
             messages += [thread.progress(room.meeting, room.progress[8], words), card.card(room.meeting, words)]
         screenshot(messages, modules, out / f"{name}.png")

@@ -71,6 +71,17 @@ def test_when_the_channel_is_archived_the_meeting_moves_to_the_requesters_dm(liv
     assert "can no longer post" in shown(direct.card)
 
 
+def test_a_channel_that_refuses_every_reply_does_not_get_cards_for_ever(live, channel):
+    def locked(method, args):
+        return "cannot_reply_to_message" if args.get("thread_ts") and channel.id in args.values() else None
+
+    live.slack.fault = locked
+    channel.command(f"--quick {TOPIC}")
+    direct = Channel(live)
+    direct.id = f"D{channel.requester}"
+    assert (all_delivered(direct), channel.posts) == ([1, 1, 1, 1], [])
+
+
 def test_progress_edits_wait_their_turn_and_nothing_else_waits_behind_them(live, channel):
     live.redis.set("rt:progress-turns", 1, ex=600)
     live.provider.holds = lambda asked: asked.who == FINANCE or asked.kind == "QuickAdvice"

@@ -1,6 +1,7 @@
 import pytest
 
 from roundtable import flow
+from roundtable.material.record import text_source
 from roundtable.problems import Problem
 from tests.decisions import REVISED, TALLY, reassessment
 from tests.room import Room
@@ -54,3 +55,9 @@ def test_an_unchanged_file_costs_nothing():
 def test_an_unrelated_file_waits_with_a_warning():
     room = revising("Whisk two eggs with sugar, then fold in the flour.").work()
     assert (room.meeting.state, room.meeting.notices[0].key, room.script.asked) == ("waiting", "revision_unrelated", [])
+
+
+def test_a_passage_is_not_gone_just_because_its_source_was_not_sent_again():
+    earlier = Room("--quick", text=PLAN.replace("Card numbers are copied to the staging server.", ""))
+    earlier.material.sources.append(text_source("notes.md", "Ops: Card numbers are copied to the staging server."))
+    assert "2 of 11 fixed" in revising(REVISED, earlier.finish()).finish().report

@@ -60,6 +60,8 @@ def test_a_standard_meeting_with_two_rounds_over_socket_mode(tmp_path):
     with Deployment(tmp_path, socket_mode=True, **IMPATIENT) as deployment:
         hold_two_rounds(deployment.up())
         assert "I don't know --fast" in Channel(deployment).command("--fast Go?")["text"]
+        deployment.processes["bot"].terminate()
+        assert deployment.processes["bot"].wait(25) == 0
 
 
 def test_a_command_or_a_click_delivered_twice_makes_one_meeting(live, channel, script):

@@ -7,7 +7,6 @@ import logging
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
 
 from rq import Queue, SimpleWorker
 from rq.serializers import JSONSerializer
@@ -146,11 +145,13 @@ class Runner:
         redis = connect(self._settings, patience=1)
         while not self.stopping.is_set():
             # RQ ends a worker that loses Redis at the wrong moment, so another takes its place.
-            with suppress(StorageError):
+            try:
                 queues = [Queue(queue, connection=redis, serializer=JSONSerializer)]
                 worker = _ThreadWorker(queues, connection=redis, serializer=JSONSerializer, worker_ttl=45)
                 self._workers[threading.current_thread()] = worker
                 worker.work(logging_level="WARNING")
+            except Exception:
+                log.debug("thread restarting", exc_info=True)
             self.stopping.wait(SWEEP_SECONDS)
 
     def _renew_leases(self) -> None:

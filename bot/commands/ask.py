@@ -76,13 +76,11 @@ def _opening(text: str, options: Options) -> tuple[Meeting, Material]:
     earlier = open_export(options.revise.name, read_bytes(options.revise)) if options.revise else None
     default_topic = earlier.meeting.request.topic if earlier else words_in("en")("review_this") * bool(options.files)
     meeting = new_meeting(uuid.uuid4().hex[:16], parse_request(text, default_topic))
-    material = Material(request=meeting.request.topic)
     if options.apply and not meeting.request.discuss:
         raise click.UsageError("--apply goes with --discuss.")
     if earlier:
         flow.revise(meeting, earlier.meeting)
-        material.earlier = earlier.material.sources
-    return meeting, material
+    return meeting, Material(request=meeting.request.topic, earlier=earlier.material.sources if earlier else [])
 
 
 class _Sitting:

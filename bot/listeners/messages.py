@@ -89,7 +89,7 @@ class _Heard:
         if not (self.text or references or caller.thread):
             raise Problem("help")
         if revises:
-            request = Request(topic=revises.request.topic)
+            request = Request(topic=self.text)
         else:
             request = parse_request(self.text, self.words("review_this") if references or caller.thread else "")
         origin = Origin(

@@ -92,9 +92,14 @@ def lines(content: list[Line], longest: int = 600) -> Json:
     ]
     while longest > 20 and sum(min(len(text), longest) for text in texts) > MESSAGE_CHARACTERS:
         longest = longest * 3 // 4
-    elements = []
+    elements: list[Json] = []
     for line in content:
-        elements.append(_section(line, longest))
+        section = _section(line, longest)
+        # Nothing promises a break between two sections, so neighbouring lines share one, as in Slack's own editor.
+        if elements and elements[-1]["type"] == section["type"]:
+            elements[-1]["elements"] += [run("\n"), *section["elements"]]
+        else:
+            elements.append(section)
         if line.under:
             items = [_section(each, longest) for each in line.under]
             elements.append({"type": "rich_text_list", "style": "ordered", "elements": items})

@@ -30,8 +30,8 @@ def apply_changes(discussion: Discussion, ask: Ask) -> Applied:
     for change in changes:
         name = next(iter(sources)) if len(sources) == 1 else change.file
         fault = _place(change, sources[name].text, spans[name]) if name in sources else "apply_not_found"
-        if fault:
-            notices.append(notice(fault, item=change.item, text=agreed[change.item]))
+        if fault and (listed := notice(fault, item=change.item, text=agreed[change.item])) not in notices:
+            notices.append(listed)
     edited = {change.item for change in changes}
     notices += [notice("apply_no_edit", item=key, text=text) for key, text in agreed.items() if key not in edited]
     files = {}

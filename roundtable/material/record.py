@@ -71,6 +71,7 @@ class Source(BaseModel):
 class Item(Binary):
     """Something collected for a meeting and not yet read: a file's bytes, a link, or a finished source."""
 
+    format: Literal[1] = 1
     key: str
     name: str
     content: bytes = b""

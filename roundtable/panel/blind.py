@@ -8,14 +8,14 @@ from roundtable.models.retry import R
 from roundtable.panel.record import ADVOCATE, Claim, Panel, Seat
 
 HIDDEN = "[…]"
-_PEOPLE = r"(?:experts?|panell?ists?|reviewers?|seats?|analysts?|specialists?|participants?)"
-_HOW_MANY = r"(?:\d+|one|two|three|four|five|six|seven|eight|all|most|both|every|several|many|few|no other|the other)"
+_PEOPLE = r"(?:experts?|panell?ists?|reviewers?|specialists?)"
+_HOW_MANY = r"(?:[1-8]|one|two|three|four|five|six|seven|eight|all|most|both|every|several|many|few|no other|the other)"
 _NAMES_AND_COUNTS = [
-    rf"\b{_HOW_MANY}(?:\s+(?:out\s+)?of)?(?:\s+the)?(?:\s+{_HOW_MANY})?\s+{_PEOPLE}\b(?<!seats)(?<!seat)",
+    rf"\b{_HOW_MANY}(?:\s+(?:out\s+)?of)?(?:\s+the)?(?:\s+{_HOW_MANY})?\s+{_PEOPLE}\b",
     r"\b(?:the\s+|a\s+)?(?:majority|minority)(?:\s+(?:view|opinion|position|of\s+the\s+panel))\b",
     r"\b(?:the|a)\s+(?:majority|minority)\b(?!\s+of)|\bunanimous(?:ly)?\b|\b(?:most|all|half)\s+of\s+the\s+panel\b",
     r"devil['’]?s\s+advocate|\bthe\s+advocate\b|悪魔の代弁者",
-    r"[0-9０-９一二三四五六七八]+[名人]の(?:専門家|パネリスト|参加者)|(?:専門家|パネリスト)の?[0-9０-９一二三四五六七八]+[名人]",
+    r"[0-9０-９一二三四五六七八]+[名人]の(?:専門家|パネリスト)|(?:専門家|パネリスト)の?[0-9０-９一二三四五六七八]+[名人]",
     r"(?:全員|大半|多く|過半数|ほとんど)の(?:専門家|パネリスト)|(?:専門家|パネリスト)の?(?:全員|大半|多く|過半数)",
     r"多数派|少数派|全会一致",
     r"(?-i:(?<![A-Za-z0-9])(?:E[1-7]|DA|C[0-9]{1,3})(?![A-Za-z0-9]))",
@@ -25,7 +25,7 @@ _NAMES_AND_COUNTS = [
 def anonymous(text: str, panel: Panel) -> str:
     """The chair is asked to leave out names and head counts. This makes sure of it."""
     roles = sorted((seat.role for seat in panel.seats), key=len, reverse=True)
-    names = [rf"(?<![A-Za-z]){re.escape(role)}(?![a-rt-z])" for role in roles]
+    names = [rf"(?<![A-Za-z]){re.escape(role)}(?![A-Za-z])" for role in roles]
     return re.sub("|".join(names + _NAMES_AND_COUNTS), HIDDEN, text, flags=re.IGNORECASE)
 
 

@@ -55,11 +55,12 @@ def amend(panel: Panel, edit: Edit, ask: Ask) -> list[Notice]:
     if edit.depth and edit.depth != panel.depth:
         panel.depth, panel.depth_reason = edit.depth, ""
     if edit.experts is not None:
-        if MIN_EXPERTS <= len(edit.experts) <= MAX_EXPERTS:
-            panel.experts = [_merged(seat, panel.experts) for seat in edit.experts]
+        seats = [seat for seat in edit.experts if not _ADVOCATE_NAMES.search(fold(seat.role))]
+        if MIN_EXPERTS <= len(seats) <= MAX_EXPERTS:
+            panel.experts = [_merged(seat, panel.experts) for seat in seats]
             assign_seats(panel, ask)
         else:
-            notices.append(notice("edit_experts_range", count=len(edit.experts)))
+            notices.append(notice("edit_experts_range", count=len(seats)))
     if edit.options is not None and not panel.revision:
         notices += _set_options(panel, edit.options, ask.material, typed=True)
     return notices

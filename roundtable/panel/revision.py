@@ -30,10 +30,18 @@ def compare_versions(material: Material) -> list[Notice]:
     before = {_fingerprint(source) for source in material.earlier}
     if all(_fingerprint(source) in before for source in read):
         raise Problem("revision_unchanged")
-    old, new = ("".join(s.text for s in sources)[:SAMPLE_CHARACTERS] for sources in (material.earlier, read))
-    if old and new and max(overlap(old, new, 10), overlap(new, old, 10)) < RELATED:
-        return [notice("revision_unrelated")]
-    return []
+    has_text = all(any(source.text for source in sources) for sources in (material.earlier, read))
+    return [notice("revision_unrelated")] if has_text and not _superseded(material) else []
+
+
+def _superseded(material: Material) -> list[Source]:
+    """The earlier sources that have a new version. A thread or a file that was not sent again has none."""
+
+    def related(one: Source, other: Source) -> bool:
+        old, new = one.text[:SAMPLE_CHARACTERS], other.text[:SAMPLE_CHARACTERS]
+        return bool(old and new) and max(overlap(old, new, 10), overlap(new, old, 10)) >= RELATED
+
+    return [old for old in material.earlier if any(related(old, new) for new in material.sources)]
 
 
 def _fingerprint(source: Source) -> tuple[object, ...]:
@@ -50,19 +58,23 @@ def rechecked(panel: Panel, seat: str, checks: list[ConcernCheck], ask: Ask) -> 
     concerns = concerns_of(panel, seat)
     if not concerns:
         return []
-    new, old = (Finder(s.passages for s in sources) for sources in (ask.material.sources, ask.material.earlier))
+    material = ask.material
+    # A passage is known to be gone only from a source that was sent again and read whole.
+    comparable = _superseded(material) if all(source.reading.is_whole for source in material.sources) else []
+    finders = [Finder(s.passages for s in sources) for sources in (material.sources, material.earlier, comparable)]
     answers = {check.concern: check for check in reversed(checks)}
-    return [_recheck(concern, answers.get(label), new, old) for label, concern in concerns]
+    return [_recheck(concern, answers.get(label), *finders) for label, concern in concerns]
 
 
-def _recheck(concern: Claim, check: ConcernCheck | None, new: Finder, old: Finder) -> Claim:
+def _recheck(concern: Claim, check: ConcernCheck | None, new: Finder, old: Finder, replaced: Finder) -> Claim:
     if check is None:
         evidence, result = Evidence(), Recheck(status="open", unanswered=True)
     else:
         evidence, result = new.grade(check.grounds, check.quote, "general"), Recheck(status=check.status)
         # Words that both versions hold cannot show that anything changed.
         if check.status == "fixed" and not (evidence.quote and not old.find(check.quote)):
-            passage = old.find(check.quote) or concern.evidence.quote
+            quoted_before = concern.evidence.quote.text if concern.evidence.quote else ""
+            passage = replaced.find(check.quote) or replaced.find(quoted_before)
             if check.removed and check.grounds and passage and not new.find(passage.text):
                 evidence, result.removed = Evidence(grounds=check.grounds, grade="concrete"), passage
             else:

@@ -16,7 +16,7 @@ def discussion_blocks(meeting: Meeting, discussion: Discussion, words: Words) ->
     premises = [Line(text, words("answers")) for text in discussion.answers]
     premises += [Line(text, words("assumed")) for text in discussion.assumptions]
     moves = [
-        Line(part.text, words(part.details.get("who", message.sender)))
+        Line(part.text, words(part.details.get("who", message.sender)), note=words(f"part_{part.kind}"))
         for message in discussion.log
         for part in message.parts
         if part.kind in ("move", "withdrawal")

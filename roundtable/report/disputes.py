@@ -2,7 +2,7 @@
 
 from roundtable.locales import Words
 from roundtable.panel.record import Dispute, Panel, Participant, Turn
-from roundtable.report.claims import claim_line, evidence_note
+from roundtable.report.claims import claim_line, evidence_note, sentence
 from roundtable.report.document import Block, Cell, Line, table
 from roundtable.report.phrases import roles
 from roundtable.report.proposal import depth_line
@@ -56,7 +56,9 @@ def _stance(turn: Turn, words: Words) -> Cell:
 
 def _turn_line(panel: Panel, turn: Turn, words: Words) -> Line:
     label = f"{words('round', number=turn.round)} · {panel.seat(turn.seat).role}"
-    text = words("space").join(filter(None, [turn.evidence.grounds, turn.new_grounds])) or words("none")
+    text = words("space").join(filter(None, [sentence(turn.evidence.grounds, words), turn.new_grounds])) or words(
+        "none"
+    )
     notes = [evidence_note(turn.evidence, words)]
     notes += [words("conformity")] * (turn.outcome == "conformed") + [words("direct")] * turn.direct
     return Line(text, label, note=words("semicolon").join(notes)).quoting(turn.evidence.quote, words)

@@ -39,11 +39,11 @@
   let (low, high) = (cell.values.first(), cell.values.last())
   let at(score) = (score - 1) * 25%
   block(width: 100%, height: 13pt, inset: (x: 3pt), below: 3pt, {
-    place(bottom, dy: -2pt, line(length: 100%, stroke: 1pt + rule))
-    place(bottom, dx: at(low), dy: -2pt, line(length: at(high) - at(low), stroke: 2pt + accent))
+    place(bottom + left, dy: -2pt, line(length: 100%, stroke: 1pt + rule))
+    place(bottom + left, dx: at(low), dy: -2pt, line(length: at(high) - at(low), stroke: 2pt + accent))
     for score in cell.values.dedup() {
       for n in range(cell.values.filter(each => each == score).len()) {
-        place(bottom, dx: at(score) - 2pt, dy: -n * 2.6pt, circle(radius: 2pt, fill: accent, stroke: 0.3pt + white))
+        place(bottom + left, dx: at(score) - 2pt, dy: -n * 2.6pt, circle(radius: 2pt, fill: accent, stroke: 0.3pt + white))
       }
     }
   })
@@ -54,8 +54,10 @@
 
 #let grid-of(rows) = {
   set text(8pt)
+  set table.cell(breakable: false)
+  let side(column, _) = if rows.any(row => row.at(column).kind == "spread") { center + horizon } else { horizon }
   let columns = range(rows.first().len()).map(n => if rows.any(row => row.at(n).kind == "stars") { auto } else { 1fr })
-  table(columns: columns, align: horizon, inset: (x: 4pt, y: 5pt), stroke: (_, _) => (bottom: 0.4pt + rule),
+  table(columns: columns, align: side, inset: (x: 4pt, y: 5pt), stroke: (_, _) => (bottom: 0.4pt + rule),
     table.header(..rows.first().map(cell => text(soft, weight: "bold", cell.text))),
     ..rows.slice(1).flatten().map(drawn))
 }

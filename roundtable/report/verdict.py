@@ -44,7 +44,7 @@ def _of_panel(panel: Panel, synthesis: Synthesis, words: Words) -> Verdict:
     dissent = Line(words("none"), words("dissent"))
     if synthesis.dissent:
         claim = panel.claim(synthesis.dissent)
-        dissent.text, dissent.note = words("said_by", who=panel.seat(claim.seat).role, text=claim.text), claim.id
+        dissent.text = words("said_by", who=panel.seat(claim.seat).role, text=claim.text)
         dissent.quoting(claim.evidence.quote, words)
     change = Line(synthesis.would_change or words("none"), words("would_change"))
     if synthesis.tie_breaker:
