@@ -22,7 +22,7 @@ from roundtable.problems import Interrupted, Notice, notice
 from roundtable.settings import Settings
 
 CACHE_WAIT_SECONDS = 10
-WATCH_SECONDS = 0.25
+WATCH_SECONDS = 0.5
 
 
 @dataclass
@@ -148,13 +148,13 @@ class Ask:
         ticket = None
         while ticket is None:
             self._pause(0)
-            self._watcher.check()
             if (ticket := self._budget.reserve(usage_of(most, spec.price))) is None:
                 self._mark(seat, "waiting")
         line = Line(on_open=ready.set)
         self._lines[seat] = line, spec
         try:
             self._pause(0)
+            self._watcher.check()
             self._mark(seat, "working")
             return model.answer(prompt, line)
         finally:

@@ -25,19 +25,20 @@ class Kind(StrEnum):
     PHASE = "phase"
     ANSWER = "answer"
     RENDER = "render"
+    TYPESET = "typeset"
     EXPIRE = "expire"
     DELIVER = "deliver"
 
 
-# Long phases have a queue of their own, so that no card or answer waits behind them.
+# Long phases and PDFs have queues of their own, so that no card, verdict or answer waits behind them.
 QUEUES = dict.fromkeys(Kind, "roundtable-short") | {
     Kind.PHASE: "roundtable-phases",
-    Kind.RENDER: "roundtable-reports",
+    Kind.TYPESET: "roundtable-pdfs",
     Kind.GATHER: "roundtable-intake",
     Kind.DELIVER: "roundtable-delivery",
 }
 
-_POSTPONE = LUA_NOW + "redis.call('ZADD', KEYS[1], 'LT', now + ARGV[2], ARGV[1])"
+_POSTPONE = LUA_NOW + "redis.call('ZADD', KEYS[1], ARGV[3], now + ARGV[2], ARGV[1])"
 _DUE_NOW = (
     LUA_NOW
     + """
@@ -85,7 +86,12 @@ class Agenda:
         )
 
     def later(self, task: Task, seconds: float) -> None:
-        self._postpone([LATER], [str(task), seconds])
+        """The earliest time asked for wins."""
+        self._postpone([LATER], [str(task), seconds, "LT"])
+
+    def eventually(self, task: Task) -> None:
+        """Soon, unless a time is set already."""
+        self._postpone([LATER], [str(task), 0, "NX"])
 
     def sweep(self, kinds: Iterable[Kind]) -> None:
         """Enqueue every task of these kinds that is due and that no job is going to run. A spare job does no harm."""

@@ -18,7 +18,7 @@ from roundtable.problems import Interrupted, Notice, Problem, notice
 from roundtable.report.build import markdown_files
 from roundtable.report.outputs import pdf_file
 from roundtable.settings import Settings
-from workers.agenda import Kind
+from workers.agenda import Kind, Task
 from workers.connection import StorageError
 from workers.journal import StoredJournal
 from workers.lease import Lease
@@ -39,7 +39,9 @@ class _Watcher:
 
     def show(self, progress: Progress) -> None:
         if self.lease.task.kind is Kind.PHASE:
-            self.store.put(self.meeting.id, Part.PROGRESS, str(self.meeting.revision), progress, then=[Kind.DELIVER])
+            self.store.put(self.meeting.id, Part.PROGRESS, str(self.meeting.revision), progress)
+            # A delivery that is waiting for its turn to edit will show this too.
+            self.store.agenda.eventually(Task(Kind.DELIVER, self.meeting.id))
 
     def check(self) -> None:
         state = self.store.state(self.meeting.id)
@@ -63,6 +65,7 @@ class Jobs:
             Kind.PHASE: self.step,
             Kind.ANSWER: self.answer,
             Kind.RENDER: self.render,
+            Kind.TYPESET: self.typeset,
             Kind.EXPIRE: self.expire,
         }
 
@@ -100,15 +103,13 @@ class Jobs:
             self.store.put(meeting.id, Part.FOLLOWUPS, followup.id, followup, then=[Kind.DELIVER])
 
     def render(self, meeting: Meeting, lease: Lease) -> None:
-        if meeting.state is not State.DONE:
-            return
-        made = self.store.all(meeting.id, Part.OUTPUTS, Output)
-        # The Markdown is published first, so that the verdict does not wait for the PDF.
-        if (name := f"{meeting.edition}:markdown") not in made:
-            self._publish(meeting, name, markdown_files(meeting), [])
-        if (name := f"{meeting.edition}:pdf") not in made:
+        if self._lacks(meeting, "markdown"):
+            self._publish(meeting, "markdown", markdown_files(meeting), [], then=[Kind.TYPESET])
+
+    def typeset(self, meeting: Meeting, lease: Lease) -> None:
+        if self._lacks(meeting, "pdf"):
             files, notices = pdf_file(meeting) if lease.starts <= MAX_STARTS else ({}, [notice("pdf_failed")])
-            self._publish(meeting, name, files, notices)
+            self._publish(meeting, "pdf", files, notices, then=[])
 
     def expire(self, meeting: Meeting, lease: Lease) -> None:
         seconds = self.settings.card_hours * 3600
@@ -126,9 +127,16 @@ class Jobs:
             followup.kind = "question"
             followup.answer = answer(meeting, followup.question, others, ask)
 
-    def _publish(self, meeting: Meeting, name: str, files: dict[str, bytes], notices: list[Notice]) -> None:
+    def _lacks(self, meeting: Meeting, kind: str) -> bool:
+        made = self.store.get(meeting.id, Part.OUTPUTS, f"{meeting.edition}:{kind}", Output)
+        return meeting.state is State.DONE and made is None
+
+    def _publish(
+        self, meeting: Meeting, kind: str, files: dict[str, bytes], notices: list[Notice], then: list[Kind]
+    ) -> None:
         self.store.put_files(meeting.id, files)
-        self.store.put(meeting.id, Part.OUTPUTS, name, Output(files=list(files), notices=notices), then=[Kind.DELIVER])
+        output = Output(files=list(files), notices=notices)
+        self.store.put(meeting.id, Part.OUTPUTS, f"{meeting.edition}:{kind}", output, then=[Kind.DELIVER, *then])
 
     def _material(self, meeting: Meeting) -> Material:
         return self.store.material(meeting.id) or Material(request=meeting.request.topic)

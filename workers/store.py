@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from enum import StrEnum
 from typing import Literal, TypeVar
 
@@ -71,15 +72,19 @@ def work_for(meeting: Meeting) -> Kind | None:
 
 
 class Store:
-    def __init__(self, redis: Connection) -> None:
+    def __init__(self, redis: Connection, hurried: bool = False) -> None:
+        """A hurried store returns as soon as a write is safe, and enqueues its jobs on another thread."""
         self.redis = redis
         self.agenda = Agenda(redis)
+        self._enqueuer = ThreadPoolExecutor(1) if hurried else None
         self._script = redis.register_script(_WRITE)
 
     def create(self, meeting: Meeting) -> bool:
         """False if it exists already."""
+        together = self.redis.pipeline(transaction=False)
         for index in [ALL_MEETINGS, *([channel_key(meeting.origin.channel)] if meeting.origin else [])]:
-            self.redis.zadd(index, {meeting.id: meeting.created_at}, nx=True)
+            together.zadd(index, {meeting.id: meeting.created_at}, nx=True)
+        together.execute()
         return self._save(meeting, "none")
 
     def load(self, meeting_id: str) -> Meeting | None:
@@ -152,7 +157,9 @@ class Store:
             "state": meeting.state.value,
             "saved_at": str(time.time()),
         }
-        tasks = [kind for kind in (work_for(meeting), Kind.DELIVER) if kind]
+        # Nothing can be posted before the bot is known to be in the channel.
+        can_post = not meeting.origin or meeting.origin.admitted
+        tasks = [kind for kind in (work_for(meeting), Kind.DELIVER if can_post else None) if kind]
         return self._write(meeting.id, Part.RECORD, fields, tasks, expected)
 
     def _write(
@@ -169,7 +176,9 @@ class Store:
         written = self._script([key(meeting_id, Part.RECORD), key(meeting_id, part), DUE], args)
         for task, times_asked in zip(tasks, written[0] if written else [], strict=False):
             # A task that was due already has a job, or a holder who will run it again. That merges bursts.
-            if times_asked == 1:
+            if times_asked == 1 and self._enqueuer:
+                self._enqueuer.submit(self.agenda.enqueue, task)
+            elif times_asked == 1:
                 self.agenda.enqueue(task)
         return bool(written)
 

@@ -34,8 +34,8 @@ def run_worker() -> None:
     runner.every(settings.lease_seconds / 5, ledger.renew)
     runner.every(settings.lease_seconds / 5, lambda: store.agenda.show_worker_alive(settings.lease_seconds))
     runner.every(RETENTION_EVERY_SECONDS, lambda: erase_expired(store, settings.retention_days))
-    short_work = max(4, settings.worker_meetings // 2)
-    runner.start(jobs.handlers, {Kind.PHASE: settings.worker_meetings, Kind.PREPARE: short_work, Kind.RENDER: 8})
+    short_work = max(4, settings.worker_meetings)
+    runner.start(jobs.handlers, {Kind.PHASE: settings.worker_meetings, Kind.PREPARE: short_work, Kind.TYPESET: 1})
     _serve_until(stop, runner, "worker")
 
 
@@ -54,7 +54,7 @@ def run_bot() -> None:
     me = slack.identify()
     check_app_token(settings)
     courier = Courier(store, Traffic(store.redis, settings.retention_days), slack, settings)
-    desk = Desk(Store(connect(settings, LISTENER_PATIENCE)), settings, me)
+    desk = Desk(Store(connect(settings, LISTENER_PATIENCE), hurried=True), settings, me)
     stop = _stop_on_signal()
     stop_listening = listen(build_app(desk, slack), desk)
     handlers = {Kind.GATHER: Intake(store, slack, me).gather, Kind.DELIVER: courier.deliver}

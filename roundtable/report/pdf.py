@@ -1,7 +1,6 @@
 """A Document as PDF. It reaches the template as JSON, so its text can only ever be text."""
 
 import json
-import threading
 import unicodedata
 from dataclasses import asdict
 from functools import cache
@@ -20,8 +19,6 @@ _SCRIPTS = {
     *("LATIN", "GREEK", "CYRILLIC", "CJK", "HIRAGANA", "KATAKANA", "KATAKANA-HIRAGANA", "HANGUL", "BOPOMOFO"),
     *("IDEOGRAPHIC", "MODIFIER", "VERTICAL", "MASU", "CARON"),
 }
-# One at a time keeps a worker's memory flat when many meetings end together.
-_compiling = threading.Lock()
 
 
 @cache
@@ -41,5 +38,4 @@ def to_pdf(document: Document) -> bytes | None:
     names = {each: f"[{unicodedata.name(each, '?').lower()}]" for each in [*emoji, *"✅❌❗❓✨⭐"]}
     data = data.translate(str.maketrans(names))
     template = files(__package__).joinpath("report.typ").read_bytes()
-    with _compiling:
-        return typst.compile(template, font_paths=_fonts(), ignore_system_fonts=True, sys_inputs={"report": data})
+    return typst.compile(template, font_paths=_fonts(), ignore_system_fonts=True, sys_inputs={"report": data})
