@@ -21,7 +21,7 @@ from tests.stand_ins.workspace import shown
 
 PROCESSES = ["bot1", "bot2", "worker1", "worker2"]
 MODES = ["--quick"] * 4 + ["--standard"] * 3 + ["--deep", "--discuss"]
-MODEL_FAULTS = [429, 529, 500, "cut", "error", "bad_json", "truncated"]
+MODEL_FAULTS = [429, 529, 500, "cut", "error", "bad_json", "truncated", "refusal"]
 SLACK_FAULTS = [429, 500, "lost"]
 SECONDS_BETWEEN_FAULTS, AT_ONCE = 6, 30
 

@@ -15,6 +15,7 @@ from roundtable.material.record import MAX_FILE_BYTES, MAX_FILES, MAX_MESSAGES, 
 from roundtable.meeting import Meeting, Origin, Reference, Step
 from roundtable.problems import Problem, notice
 from workers.agenda import Kind
+from workers.jobs import cause_of
 from workers.lease import Lease
 from workers.retention import erase
 from workers.store import Part, Store, work_for
@@ -42,7 +43,7 @@ class Intake:
                 # Saved before the downloads, so that the card appears at once.
                 self.store.save(meeting)
                 return
-        collector = _Collector(self.slack, self.me, origin, meeting.references.copy())
+        collector = _Collector(self.slack, self.me, meeting, origin, meeting.references.copy())
         for number, item in enumerate(collector.items()):
             self.store.put(meeting.id, Part.INBOX, f"{number:04}:{item.key}", item)
         meeting.references, meeting.step = [], Step.READ
@@ -76,6 +77,7 @@ def _enter(slack: Slack, channel: Json) -> None:
 class _Collector:
     slack: Slack
     me: Identity
+    meeting: Meeting
     origin: Origin
     # Grows as conversations turn out to hold files and links.
     references: list[Reference]
@@ -93,10 +95,10 @@ class _Collector:
             item = Item(key=key, name=reference.name)
             try:
                 self._fill(item, reference)
-            except Problem as problem:
-                item.source = unread(item.name, problem.notice)
             except SlackTrouble as trouble:
                 item.source = unread(item.name, notice("unread_slack", error=trouble.slack_code))
+            except Exception as error:
+                item.source = unread(item.name, cause_of(error, self.meeting))
             yield item
 
     def _fill(self, item: Item, reference: Reference) -> None:

@@ -101,9 +101,9 @@ class Meeting(BaseModel):
 
     @property
     def takes_changes(self) -> bool:
-        """The card is waiting, or is being prepared again after a change."""
+        """The card is waiting, or is still being prepared."""
         preparing = self.state is State.WORKING and self.step in PREPARING
-        return self.state is State.WAITING or (preparing and self.waiting_since > 0 and not self.approved_by)
+        return self.state is State.WAITING or (preparing and not self.approved_by)
 
     @property
     def is_dead_end(self) -> bool:

@@ -4,6 +4,7 @@ import pytest
 
 from tests.documents import make_pdf
 from tests.stand_ins.channel import MENTION, Channel
+from tests.stand_ins.loopback import until
 from tests.stand_ins.script import PLAN, TOPIC
 from tests.stand_ins.workspace import BOT, LOGIN_PAGE, Workspace, shown
 
@@ -56,6 +57,17 @@ def test_an_unread_file_makes_quick_wait_and_a_file_posted_meanwhile_is_added(li
     assert "“Backups are deleted on day one” (plan.pdf, p. 2)" in shown(channel.sees("Why"))
     assert "Sign in" not in material(script)
     assert not live.redis.exists(f"rt:meeting:{channel.meeting.id}:inbox")
+
+
+def test_a_file_posted_while_the_panel_is_being_chosen_is_read_too(live, channel, script):
+    live.provider.holds = lambda asked: asked.kind == "Framing"
+    channel.command(f"--quick {TOPIC}")
+    thread = channel.card["ts"]
+    until(lambda: live.redis.exists(f"rt:thread:{channel.id}:{thread}"))
+    channel.say("", files=[channel.slack.add_file("late.txt", b"Late words")], thread_ts=thread)
+    live.provider.holds = lambda asked: False
+    assert "late.txt, 1 line" in channel.report()
+    assert "Late words" in material(script)
 
 
 def test_the_bare_command_opens_a_form_that_takes_files_text_and_a_mode(channel, script):

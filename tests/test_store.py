@@ -99,3 +99,14 @@ def test_a_dead_workers_call_frees_its_place_and_is_charged_in_full(store):
     ledger(store, max_calls=1, lease_seconds=0.05).reserve("a", DOLLAR, True)
     until(lambda: ledger(store, max_calls=1).reserve("b", DOLLAR, True))
     assert store.usage("a") == DOLLAR
+
+
+def test_just_after_a_restart_a_lapsed_lease_is_left_for_its_holder(store):
+    task, queue = Task(Kind.PREPARE, "a"), "rq:queue:roundtable-short"
+    lease = Lease(store.redis, task, 600)
+    lease.take()
+    store.redis.delete(task.lease_key, queue)
+    store.agenda.sweep([Kind.PREPARE], lease_seconds=600)
+    assert [job.split(b"-")[1] for job in store.redis.lrange(queue, 0, -1)] == [b"b"]
+    lease.confirm()
+    assert store.redis.exists(task.lease_key)

@@ -15,7 +15,7 @@ from rq.serializers import JSONSerializer
 from workers.connection import LUA_NOW, Connection
 
 JOB_FORMAT = 1
-DUE, LATER, LIVE_WORKER = "rt:due", "rt:later", "rt:live-worker"
+DUE, LATER, STARTS, LIVE_WORKER = "rt:due", "rt:later", "rt:starts", "rt:live-worker"
 JOB_SECONDS, FAILED_JOB_SECONDS = 6 * 3600, 600
 
 
@@ -93,7 +93,7 @@ class Agenda:
         """Soon, unless a time is set already."""
         self._postpone([LATER], [str(task), 0, "NX"])
 
-    def sweep(self, kinds: Iterable[Kind]) -> None:
+    def sweep(self, kinds: Iterable[Kind], lease_seconds: float) -> None:
         """Enqueue every task of these kinds that is due and that no job is going to run. A spare job does no harm."""
         due = [name.decode().split("-", 1) for name in self._due_now([DUE, LATER])]
         known = set(kinds)
@@ -104,8 +104,13 @@ class Agenda:
         queued = {job_id.rsplit("-", 1)[0] for name in queues for job_id in self._queues[name].get_job_ids()}
         tasks = [task for task in tasks if str(task) not in queued]
         for task, holder in zip(tasks, self._redis.mget([task.lease_key for task in tasks]), strict=True):
-            if holder is None:
+            if holder is None and not self._may_be_reclaimed(task, lease_seconds):
                 self.enqueue(task, at_front=True)
+
+    def _may_be_reclaimed(self, task: Task, lease_seconds: float) -> bool:
+        """Leases lapse while Redis is down, so just after a restart their live holders get time to renew them."""
+        was_running = self._redis.hexists(STARTS, str(task))
+        return bool(was_running and self._redis.info("server")["uptime_in_seconds"] < lease_seconds / 2)
 
     def show_worker_alive(self, seconds: float) -> None:
         self._redis.set(LIVE_WORKER, 1, px=int(seconds * 1000))

@@ -79,7 +79,7 @@ class Jobs:
             after = flow.run_step(meeting, self._ask(meeting, material, lease))
         except Exception as error:
             after = meeting.model_copy(deep=True)
-            flow.fail(after, _cause(error, meeting))
+            flow.fail(after, cause_of(error, meeting))
         # If someone changed the record meanwhile, their save asked for this step again, and the journal has it all.
         if not self.store.save(after):
             return
@@ -97,7 +97,7 @@ class Jobs:
                     raise Problem("crashed")
                 self._follow_up(meeting, followup, followups, self._ask(meeting, self._material(meeting), lease))
             except Exception as error:
-                cause = _cause(error, meeting)
+                cause = cause_of(error, meeting)
                 followup.notices = [] if followup.kind == "overheard" else [cause]
             followup.done = True
             self.store.put(meeting.id, Part.FOLLOWUPS, followup.id, followup, then=[Kind.DELIVER])
@@ -160,7 +160,7 @@ class Jobs:
         return Ask(material, self.roster, self.settings, StoredJournal(self.store, meeting.id), budget, watcher)
 
 
-def _cause(error: Exception, meeting: Meeting) -> Notice:
+def cause_of(error: Exception, meeting: Meeting) -> Notice:
     """What to tell people. A hand-over or a Redis outage is not a failure: the task stays due."""
     if isinstance(error, Interrupted | StorageError):
         raise error

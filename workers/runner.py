@@ -160,7 +160,7 @@ class Runner:
 
     def _sweep(self) -> None:
         if not self.stopping.is_set():
-            self._store.agenda.sweep(self._handlers)
+            self._store.agenda.sweep(self._handlers, self._settings.lease_seconds)
 
     def _wait_for_tasks(self, seconds: float) -> None:
         deadline = time.monotonic() + seconds

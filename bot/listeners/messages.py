@@ -125,6 +125,7 @@ class _Heard:
         if instructs and self.text:
             desk.charge(self.caller)
             desk.store.update(meeting.id, lambda latest: flow.edit(latest, Edit(words=self.text)))
+            self.explain(Problem("edit_noted"))
         elif not references:
             raise Problem("card_reply_to_edit" if instructs else "not_yours")
 
