@@ -13,6 +13,14 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Starting the shared deployment and importing the SDKs each take seconds, so only one test process does each."""
+    for item in items:
+        for costly in {"shared_deployment", "provider"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.xdist_group(costly))
+
+
 @pytest.fixture(autouse=True)
 def nothing_live(monkeypatch):
     """No test reads a developer's keys, or connects to anything but loopback."""

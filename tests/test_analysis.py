@@ -3,8 +3,11 @@ import threading
 
 import pytest
 
+from roundtable.locales import words_in
 from roundtable.models.model import ModelError, PassingError
 from roundtable.models.roster import Roster
+from roundtable.report.document import Line
+from roundtable.report.proposal import proposal_lines
 from tests.room import Room
 from tests.stand_ins.script import (
     ADVOCATE,
@@ -163,6 +166,7 @@ def test_seats_are_spread_over_providers_and_one_that_is_down_loses_its_seats():
     assert "| Finance lead | finance work | ★★★★☆ | two |" in room.report
     assert "Payments lawyer (three) was absent" in room.report
     assert "differ in strength" not in room.report
+    assert Line("First, Second, Third", "Sent to") in proposal_lines(room.meeting, words_in("en"))
 
 
 @pytest.mark.rule(37)

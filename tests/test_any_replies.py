@@ -106,13 +106,23 @@ def check_report(room):
         check_blindness(room)
 
 
-@pytest.mark.parametrize(
-    ("flags", "direct"),
-    [*itertools.product(["--quick", "--standard", "--deep", "--discuss"], [False]), ("--deep", True)],
-)
-@settings(max_examples=25)
+KINDS = [("--quick", False), ("--standard", False), ("--deep", False), ("--deep", True), ("--discuss", False)]
+
+
+@pytest.mark.parametrize(("flags", "direct"), KINDS)
+@settings(max_examples=6)
 @given(seed=st.integers(0, 2**32))
 def test_every_meeting_ends_within_its_rules(flags, direct, seed):
+    hold_with_any_replies(flags, direct, seed)
+
+
+@pytest.mark.extended
+def test_many_more_meetings_end_within_their_rules():
+    for seed, (flags, direct) in itertools.product(range(30), KINDS):
+        hold_with_any_replies(flags, direct, seed)
+
+
+def hold_with_any_replies(flags, direct, seed):
     model = Arbitrary(seed)
     room = Room(flags, model.script, TOPIC, roster=Roster(model), direct_exchange=direct).work()
     most_calls = room.meeting.estimate.most_calls

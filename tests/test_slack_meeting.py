@@ -38,6 +38,7 @@ def hold_two_rounds(deployment):
     script.change_for(
         FINANCE, "Rebuttal", lambda a, _: respond(a, a.round == 2, new_grounds="Nobody timed it" * (a.round == 2))
     )
+    deployment.provider.holds = lambda asked: asked.kind == "Rebuttal" and not channel.saying("Debating one dispute")
     channel.command(f"--standard {TOPIC}")
     channel.press("approve")
     report = channel.report()

@@ -165,8 +165,8 @@ class Workspace(Loopback):
         messages = [each for each in messages if float(each["ts"]) >= float(args.get("oldest", 0))]
         if args.get("include_all_metadata") not in ("1", "true"):
             messages = [{**each, "metadata": {}} for each in messages]
-        start = int(args.get("cursor", 0))
-        cursor = str(start + 90) if len(messages) > start + 90 else ""
+        start = next((n for n, each in enumerate(messages) if each["ts"] == args.get("cursor")), 0)
+        cursor = messages[start + 90]["ts"] if len(messages) > start + 90 else ""
         return {"messages": messages[start : start + 90], "response_metadata": {"next_cursor": cursor}}
 
     def _auth_test(self, args):
