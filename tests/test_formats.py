@@ -87,7 +87,10 @@ def test_an_image_or_a_scan_is_downscaled_shown_to_the_panel_and_marked_as_seen(
     room = Room("--quick", Script().change_for(DBA, "Assessment", lambda _, reply: {**reply, **seen}), topic)
     room.material.sources = [extract("shot", make_image(kind, size=(2400, 1200)))]
     (picture,) = room.material.pictures
-    assert (Image.open(io.BytesIO(picture.jpeg)).width, picture.location.number) == (1568, int(kind == "PDF"))
+    assert (Image.open(io.BytesIO(picture.jpeg)).width in (1567, 1568), picture.location.number) == (
+        True,
+        kind == "PDF",
+    )
     assert {call.pictures for call in room.finish().script.to_panelists} == {1}
     assert words_in(room.meeting.language)("grade_image") in room.report
 
@@ -165,6 +168,9 @@ def test_a_meeting_stores_at_most_fifteen_megabytes():
     source = extract("a.png", make_image("PNG"))
     source.pictures[0].jpeg = bytes(12 * 2**20)
     assert read([SEEING], ready(source)).sources[0].reading.refusal.key == "unread_storage"
+    source.passages = text_source("a", "Its text").passages
+    kept = read([SEEING], ready(source)).sources[0]
+    assert (kept.text, kept.pictures, kept.reading.gaps[0].key) == ("Its text", [], "gap_no_room")
 
 
 def test_what_a_model_cannot_see_or_fit_is_in_the_receipt():

@@ -31,7 +31,8 @@ def read_pdf(name: str, content: bytes) -> Source:
             source.passages.append(Passage(location=location, text=text))
         if _needs_eyes(page, has_text=bool(text)):
             if len(source.pictures) < MAX_PICTURES:
-                image = page.render(scale=LONGEST_SIDE / max(page.get_size())).to_pil()
+                # The size is rounded up, and one pixel too many would cost a second resize.
+                image = page.render(scale=(LONGEST_SIDE - 1) / max(page.get_size())).to_pil()
                 source.pictures.append(picture(image, location))
             else:
                 unseen.append(number)

@@ -15,12 +15,12 @@ TALLEST_RATIO, MAX_SLICES = 2.5, 8
 def picture(image: Image.Image, location: Location) -> Picture:
     if image.mode.startswith("I"):
         image = image.point(lambda value: value / 256).convert("L")
-    image = image.convert("RGBA")
+    image = image.convert("RGBA" if image.has_transparency_data else "RGB")
     image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
-    paper = Image.new("RGB", image.size, "white")
-    paper.paste(image, mask=image)
+    if image.mode == "RGBA":
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
     jpeg = io.BytesIO()
-    paper.save(jpeg, "JPEG", quality=80)
+    image.save(jpeg, "JPEG", quality=80)
     return Picture(location=location, jpeg=jpeg.getvalue())
 
 

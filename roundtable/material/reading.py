@@ -15,7 +15,7 @@ from roundtable.material.record import (
 from roundtable.material.sandbox import convert
 from roundtable.models.cost import PICTURE_TOKENS, likely_tokens
 from roundtable.models.model import Spec
-from roundtable.problems import notice
+from roundtable.problems import Notice, notice
 
 # The rest of a context is for the brief, earlier answers and the reply.
 CONTEXT_SHARE, TRIAL_CONTEXT_SHARE = 0.65, 0.3
@@ -49,33 +49,45 @@ def _fitted(source: Source, material: Material, specs: list[Spec]) -> Source:
     reading = source.reading
     if reading.refusal:
         return source
-    if len(source.text) + sum(len(each.text) for each in material.sources) > MAX_CHARACTERS:
-        return unread(reading.name, notice("unread_too_long", limit=MAX_CHARACTERS))
-    smallest = min(specs, key=lambda spec: spec.context_tokens)
-    room = int(smallest.context_tokens * (TRIAL_CONTEXT_SHARE if smallest.trial else CONTEXT_SHARE))
-    room -= likely_tokens(material.request) + sum(map(_tokens, material.sources))
-    blind = [spec.name for spec in specs if not spec.vision]
-    if source.pictures and len(blind) == len(specs):
+    if source.pictures and not any(spec.vision for spec in specs):
         if not source.passages:
             return unread(reading.name, notice("unread_no_vision"))
         reading.gaps.append(notice("gap_no_vision", count=len(source.pictures)))
         source.pictures = []
-    elif source.pictures and blind:
-        reading.gaps.append(notice("gap_some_blind", models=", ".join(blind)))
-    if _tokens(source) > room and smallest.trial and room > 0:
+    smallest = min(specs, key=lambda spec: spec.context_tokens)
+    if smallest.trial and 0 < (room := _room(material, smallest)) < _tokens(source):
         _cut(source, room)
-    elif _tokens(source) > room:
-        return unread(reading.name, notice("unread_model_small", model=smallest.name))
-    if len(source.pictures) + len(material.pictures) > MAX_PICTURES:
-        return unread(reading.name, notice("unread_too_many_pictures", limit=MAX_PICTURES))
-    if (
-        len(source.model_dump_json().encode()) + len(material.model_dump_json(exclude={"earlier"}).encode())
-        > MAX_STORED_BYTES
-    ):
-        return unread(reading.name, notice("unread_storage", limit=MAX_STORED_BYTES // 2**20))
+    pictures = len(source.pictures)
+    # A document whose text fits is not lost for the sake of its figures.
+    while (refusal := _limit_passed(source, material, smallest)) and source.passages and source.pictures:
+        source.pictures = source.pictures[: len(source.pictures) * 3 // 4]
+    if refusal:
+        return unread(reading.name, refusal)
+    if len(source.pictures) < pictures:
+        reading.gaps.append(notice("gap_no_room", count=pictures - len(source.pictures)))
+    if source.pictures and (blind := [spec.name for spec in specs if not spec.vision]):
+        reading.gaps.append(notice("gap_some_blind", models=", ".join(blind)))
     if source.pictures and reading.unit != "image":
         reading.remarks.append(notice("remark_pictures", count=len(source.pictures)))
     return source
+
+
+def _limit_passed(source: Source, material: Material, smallest: Spec) -> Notice | None:
+    sources = [*material.sources, source]
+    if sum(len(each.text) for each in sources) > MAX_CHARACTERS:
+        return notice("unread_too_long", limit=MAX_CHARACTERS)
+    if _tokens(source) > _room(material, smallest):
+        return notice("unread_model_small", model=smallest.name)
+    if sum(len(each.pictures) for each in sources) > MAX_PICTURES:
+        return notice("unread_too_many_pictures", limit=MAX_PICTURES)
+    if sum(len(each.model_dump_json().encode()) for each in sources) > MAX_STORED_BYTES:
+        return notice("unread_storage", limit=MAX_STORED_BYTES // 2**20)
+    return None
+
+
+def _room(material: Material, spec: Spec) -> int:
+    share = TRIAL_CONTEXT_SHARE if spec.trial else CONTEXT_SHARE
+    return int(spec.context_tokens * share) - likely_tokens(material.request) - sum(map(_tokens, material.sources))
 
 
 def _tokens(source: Source) -> int:

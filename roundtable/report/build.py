@@ -43,7 +43,7 @@ def report_of(meeting: Meeting) -> Document:
         lines.append(Line(first.under[0].text if first.under else first.text, first.label))
         rest = panel_blocks(meeting, meeting.panel, words)
     blocks.append(Block("verdict", verdict.headline, lines))
-    blocks += [Block("aside", text) for text in [*verdict.warnings, " · ".join(verdict.facts)]]
+    blocks += [*(Block("warning", text) for text in verdict.warnings), Block("aside", " · ".join(verdict.facts))]
     return Document(_title(meeting), meeting.language, blocks + rest)
 
 

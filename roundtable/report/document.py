@@ -37,7 +37,7 @@ class Cell:
 
 @dataclass
 class Block:
-    kind: Literal["section", "subsection", "paragraph", "list", "numbered", "table", "verdict", "aside"]
+    kind: Literal["section", "subsection", "paragraph", "list", "numbered", "table", "verdict", "aside", "warning"]
     text: str = ""
     lines: list[Line] = field(default_factory=list)
     rows: list[list[Cell]] = field(default_factory=list)

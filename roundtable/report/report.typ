@@ -77,6 +77,7 @@
   else if part.kind == "list" { list(..part.lines.map(entry)) }
   else if part.kind == "numbered" { enum(..part.lines.map(entry)) }
   else if part.kind == "table" { grid-of(part.rows) }
+  else if part.kind == "warning" { block(fill: tones.conformed, inset: 7pt, radius: 4pt, width: 100%, part.text) }
   else if part.kind == "aside" { block(text(7.5pt, soft, part.text)) }
   else { par(part.text) }
 }
