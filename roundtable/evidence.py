@@ -92,9 +92,7 @@ class Finder:
         wanted = fold(quote).strip('"')
         if len(wanted.encode()) < MIN_QUOTE_BYTES:
             return None
-        found = next((found for run in self._runs if (found := run.find(wanted))), None)
-        # The request can hold pasted facts, but its question is evidence of nothing.
-        return None if found and found.location.unit == "request" and wanted.endswith("?") else found
+        return next((found for run in self._runs if (found := run.find(wanted))), None)
 
     def grade(self, grounds: str, quote: str, basis: Basis) -> Evidence:
         grounds = grounds.strip()

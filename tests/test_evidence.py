@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from roundtable.evidence import Finder
-from roundtable.material.record import Location, Passage, text_source
+from roundtable.material.record import Location, Material, Passage, text_source
 from roundtable.models.schema import full_schema
 from roundtable.panel import replies
 from roundtable.text import fold
@@ -50,6 +50,12 @@ def test_any_stretch_of_the_material_is_found_even_across_pages(pages, data):
     assert wanted in fold(found.text) if len(wanted.encode()) >= 6 else found is None
 
 
+def test_facts_pasted_into_the_request_can_be_quoted_and_its_question_cannot():
+    finder = Finder(Material(request="We keep no backups. Should we go ahead? 予算は50万円。進めるべき？").quotable)
+    quotes = ("keep no backups", "Should we go ahead", "予算は50万円", "進めるべき")
+    assert [bool(finder.find(quote)) for quote in quotes] == [True, False, True, False]
+
+
 def test_a_line_is_counted_across_passages():
     source = text_source("log.txt", "".join(f"entry number {n};\r\n" for n in range(1, 900)))
     assert Finder([source.passages]).find("entry number 765;").location.number == 765
@@ -75,7 +81,7 @@ def test_a_quote_that_is_not_found_is_never_shown_as_one():
         finding(
             "Invented", "We keep no backups whatsoever", 'It says "rollback is for cowards" and "deleted on day one"'
         ),
-        finding("Circular", "move billing to Postgres in March?"),
+        finding("Circular", "move billing to Postgres in March"),
     ]
     room = Room("--quick", Script().change_for(DBA, "Assessment", lambda asked, reply: {**reply, "findings": findings}))
     report = room.finish().report

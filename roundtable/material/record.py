@@ -1,5 +1,6 @@
 """Material as it is stored: located passages, pictures, and a receipt for each source."""
 
+import re
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
@@ -13,6 +14,8 @@ MAX_MESSAGES = 1000
 MAX_STORED_BYTES = 15 * 2**20
 MAX_PICTURES = 60
 PASSAGE_CHARACTERS = 2000
+
+_QUESTION = re.compile(r"(?<![^.!?。！？\n])[^.!?。！？\n]*[?？]")
 
 Unit = Literal["line", "page", "slide", "sheet", "section", "message", "image", "request"]
 
@@ -92,8 +95,10 @@ class Material(BaseModel):
 
     @property
     def quotable(self) -> list[list[Passage]]:
-        asked = Passage(location=Location(source="", unit="request"), text=self.request)
-        return [*(source.passages for source in self.sources), [asked]]
+        """The request can hold pasted facts, but its questions are evidence of nothing."""
+        in_request = Location(source="", unit="request")
+        stated = [[Passage(location=in_request, text=text)] for text in _QUESTION.split(self.request)]
+        return [*(source.passages for source in self.sources), *stated]
 
 
 def unread(name: str, why: Notice) -> Source:
