@@ -109,6 +109,7 @@ class Run:
             [len(c.uploads("report.md")), len(c.uploads("report.pdf")), len(c.saying("asked by"))] == [1, 1, 1]
             and len([post for post in c.posts if "thread_ts" in post and "quotes verified" in shown(post)]) == 1
             and len(c.saying("Finished in")) <= 1
+            and self.is_finished(c)
             for c in self.channels
         )
         completed = Counter(hash(call.text) for call in self.deployment.provider.script.asked if call.complete)

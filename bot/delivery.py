@@ -74,6 +74,7 @@ class _Round:
                 self._post_outcome,
                 *(partial(self._post_answer, each) for each in self.store.followups(self.meeting.id) if each.done),
                 self._edit_card,
+                self._edit_past_failures,
                 self._edit_progress,
             ]
         )
@@ -113,6 +114,13 @@ class _Round:
     def _edit_card(self) -> None:
         if not self._edit("card", self._card_message()):
             raise Refused("card_deleted")
+
+    def _edit_past_failures(self) -> None:
+        """Their buttons would outlive the failure that they were for."""
+        for number in range(1, self.meeting.failures + (self.meeting.state is not State.FAILED)):
+            name = f"failure:{number}"
+            if self.outbox.landed(name) and not self._edit(name, note(self.words("failure_past"), self.words)):
+                self.outbox.forget(name)
 
     def _edit(self, name: str, message: Json) -> bool:
         """False if someone has deleted the message."""

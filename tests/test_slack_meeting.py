@@ -143,9 +143,11 @@ def test_a_failure_names_its_cause_and_retry_keeps_finished_work(live, channel, 
     live.provider.fault = lambda asked: 404 if asked.kind == "QuickAdvice" else None
     channel.command(f"--quick {TOPIC}")
     assert "ROUNDTABLE_MODEL" in shown(channel.offering("retry"))
+    until(lambda: len(channel.offers("retry")) == 2)
     live.provider.fault = lambda asked: None
     channel.press("retry")
     channel.report()
+    until(lambda: not channel.offers("retry") + channel.offers("cancel"))
     assert len(script.calls("Assessment")) == 4
 
 
