@@ -25,7 +25,7 @@ def analyses(deployment):
 
 
 def test_a_meeting_survives_a_killed_worker_a_killed_bot_and_a_redis_restart(deploy):
-    deploy.env["ROUNDTABLE_LEASE_SECONDS"] = "2"
+    deploy.env["ROUNDTABLE_LEASE_SECONDS"] = "4"
     channel = Channel(deploy.up())
     held_on_one_seat(deploy, channel)
     for name in ("worker", "bot"):
@@ -58,6 +58,20 @@ def test_on_sigterm_a_worker_journals_its_open_call_and_hands_over(deploy):
     deploy.start("worker")
     channel.report(seconds=60)
     assert (set(analyses(deploy).values()), channel.meeting.failures) == ({1}, 0)
+
+
+@pytest.mark.extended
+def test_on_sigterm_a_call_that_will_not_end_is_handed_over_too(deploy):
+    channel = Channel(deploy.up())
+    held_on_one_seat(deploy, channel)
+    worker = deploy.processes.pop("worker")
+    worker.terminate()
+    assert worker.wait(25) == 0
+    assert not deploy.redis.exists("rt:reserved", f"rt:lease:phase-{channel.meeting.id}")
+    deploy.provider.holds = lambda asked: False
+    deploy.start("worker")
+    channel.report(seconds=60)
+    assert (sorted(analyses(deploy).values()), channel.meeting.failures) == ([1, 1, 1, 2], 0)
 
 
 def test_a_crash_between_saving_and_enqueueing_leaves_nothing_stuck(live, channel):

@@ -4,7 +4,6 @@ import pytest
 
 from tests.documents import make_pdf
 from tests.stand_ins.channel import MENTION, Channel
-from tests.stand_ins.loopback import until
 from tests.stand_ins.script import PLAN, TOPIC
 from tests.stand_ins.workspace import BOT, LOGIN_PAGE, Workspace, shown
 
@@ -63,7 +62,6 @@ def test_a_file_posted_while_the_panel_is_being_chosen_is_read_too(live, channel
     live.provider.holds = lambda asked: asked.kind == "Framing"
     channel.command(f"--quick {TOPIC}")
     thread = channel.card["ts"]
-    until(lambda: live.redis.exists(f"rt:thread:{channel.id}:{thread}"))
     channel.say("", files=[channel.slack.add_file("late.txt", b"Late words")], thread_ts=thread)
     live.provider.holds = lambda asked: False
     assert "late.txt, 1 line" in channel.report()

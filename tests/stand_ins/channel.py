@@ -31,6 +31,9 @@ class Channel:
         return self.send("slash_commands", {**payload, "team_id": TEAM, **self._handles(trigger)})
 
     def say(self, text, user=None, **fields):
+        if any(post["ts"] == fields.get("thread_ts") for post in self.posts):
+            # No person replies in the instant between a card's posting and its being recorded.
+            until(lambda: self.deployment.redis.exists(f"rt:thread:{self.id}:{fields['thread_ts']}"))
         message = self.slack.add(self.id, **{"user": user or self.requester, "team": TEAM, "text": text, **fields})
         if MENTION in text:
             self.event({**message, "type": "app_mention"})
