@@ -27,10 +27,11 @@ def run_worker() -> None:
     from workers.limits import Ledger
     from workers.retention import erase_expired
 
-    settings, store, runner = _begin()
+    settings = load_settings()
+    store, runner = _begin(settings)
     ledger = Ledger(store.redis, settings, runner.stopping)
     jobs = Jobs(store, settings, roster_from(settings), ledger, runner.out_of_time)
-    stop = _stop_on_signal()
+    stop = stop_on_signal()
     runner.every(settings.lease_seconds / 5, ledger.renew)
     runner.every(settings.lease_seconds / 5, lambda: store.agenda.show_worker_alive(settings.lease_seconds))
     runner.every(RETENTION_EVERY_SECONDS, lambda: erase_expired(store, settings.retention_days))
@@ -48,32 +49,32 @@ def run_bot() -> None:
     from bot.slack import Slack
     from workers.traffic import Traffic
 
-    require_slack_settings(load_settings())
-    settings, store, runner = _begin()
+    settings = load_settings()
+    require_slack_settings(settings)
+    store, runner = _begin(settings)
     slack = Slack(settings)
     me = slack.identify()
     check_app_token(settings)
     courier = Courier(store, Traffic(store.redis, settings.retention_days), slack, settings)
     desk = Desk(Store(connect(settings, LISTENER_PATIENCE), hurried=True), settings, me)
-    stop = _stop_on_signal()
+    stop = stop_on_signal()
     stop_listening = listen(build_app(desk, slack), desk)
     handlers = {Kind.GATHER: Intake(store, slack, me).gather, Kind.DELIVER: courier.deliver}
     runner.start(dict(handlers), {Kind.GATHER: 6, Kind.DELIVER: 8})
     _serve_until(stop, runner, "bot", stop_listening)
 
 
-def _begin() -> tuple[Settings, Store, Runner]:
-    settings = load_settings()
+def _begin(settings: Settings) -> tuple[Store, Runner]:
     configure_logs()
     for warning in check_redis(settings):
         log.warning(warning)
     store = Store(connect(settings, JOB_PATIENCE))
-    return settings, store, Runner(store, settings)
+    return store, Runner(store, settings)
 
 
-def _stop_on_signal() -> threading.Event:
+def stop_on_signal(*also: signal.Signals) -> threading.Event:
     stop = threading.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
+    for number in (signal.SIGTERM, signal.SIGINT, *also):
         signal.signal(number, lambda *_: stop.set())
     return stop
 

@@ -6,13 +6,13 @@ import shutil
 import signal
 import subprocess
 import sys
-import threading
 import time
 from contextlib import ExitStack, suppress
 
 import click
 
 from bot.commands.checks import check_app_token, missing_settings
+from bot.commands.processes import stop_on_signal
 from bot.commands.setup import ask_for
 from bot.slack import Slack
 from roundtable.problems import Problem
@@ -53,9 +53,7 @@ def run() -> None:
     Slack(settings).identify()
     check_app_token(settings)
     configure_logs()
-    stop = threading.Event()
-    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
-        signal.signal(number, lambda *_: stop.set())
+    stop = stop_on_signal(signal.SIGHUP)
     with ExitStack() as stack:
         redis = [] if settings.redis_url.get_secret_value() else [_private_redis(settings, stack)]
         check_redis(settings)

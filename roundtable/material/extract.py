@@ -54,9 +54,10 @@ def _convert(name: str, content: bytes, is_html: bool) -> Source:
         from roundtable.material.html import read_html
 
         return read_html(name, text)
-    source = text_source(name, _JSON_ESCAPES.sub(_unescaped, text) if text.lstrip()[:1] in ("{", "[") else text)
+    readable = _JSON_ESCAPES.sub(_unescaped, text) if text.lstrip()[:1] in ("{", "[") else text
+    source = text_source(name, readable)
     # A file whose escapes were spelled out could not be written back as it was.
-    source.reading.editable = source.text == text_source(name, text).text
+    source.reading.editable = readable == text
     return source
 
 

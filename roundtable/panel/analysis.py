@@ -18,10 +18,12 @@ def analyse(panel: Panel, ask: Ask) -> None:
     ask.stage("stage_analyse")
     replies = ask.together([_request(panel, seat) for seat in panel.seats])
     require_quorum(panel, panel.seats, replies, "analysis")
+    checks = {seat: reply.checks for seat, reply in replies.given.items() if isinstance(reply, Reassessment)}
+    rechecks = rechecked(panel, checks, ask.material)
     for seat, reply in replies.given.items():
-        _record(panel, seat, reply, replies.models[seat], ask)
+        _record(panel, seat, reply, replies.models[seat], ask, rechecks.get(seat, []))
     for seat in replies.failures:
-        for claim in rechecked(panel, seat, [], ask):
+        for claim in rechecks.get(seat, []):
             panel.add_claim(claim)
     if fault := analysis_fault(panel, panel.analyses[-1], len(replies.given[ADVOCATE].findings)):
         analyse_alone(panel, panel.advocate, ask, fault)
@@ -33,7 +35,7 @@ def analyse_alone(panel: Panel, seat: Seat, ask: Ask, again: Fault = "") -> None
     if not again:
         note_absences(panel, replies, "analysis")
     for reply in replies.given.values():
-        _record(panel, seat.id, reply, replies.models[seat.id], ask, again)
+        _record(panel, seat.id, reply, replies.models[seat.id], ask, [], again)
 
 
 def claim_from(finding: Finding, seat: str, finder: Finder) -> Claim:
@@ -57,14 +59,15 @@ def _request(panel: Panel, seat: Seat, again: Fault = "") -> Call[Assessment]:
     )
 
 
-def _record(panel: Panel, seat: str, reply: Assessment, model: str, ask: Ask, again: Fault = "") -> None:
+def _record(
+    panel: Panel, seat: str, reply: Assessment, model: str, ask: Ask, rechecks: list[Claim], again: Fault = ""
+) -> None:
     is_advocate = seat == ADVOCATE
     claims = [claim_from(finding, seat, ask.finder) for finding in reply.findings]
     claims = _unsaid(claims, panel, seat)[: 1 if again else MAX_FINDINGS]
     if isinstance(reply, Comparison):
         claims += _unsaid(_weaknesses(panel, seat, reply, ask.finder), panel, seat)
-    if isinstance(reply, Reassessment) and not again:
-        claims += rechecked(panel, seat, reply.checks, ask)
+    claims += rechecks
     numbered = sum(len(analysis.actions) for analysis in panel.analyses)
     actions = distinct(reply.actions)[:MAX_ACTIONS]
     # A trial model is not asked for a story apart: its top concern is the nearest thing.

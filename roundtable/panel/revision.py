@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-from roundtable.ask import Ask
 from roundtable.evidence import Evidence, Finder
 from roundtable.material.record import Material, Source
 from roundtable.panel.record import Claim, Panel, Recheck, Revision
@@ -54,16 +53,19 @@ def concerns_of(panel: Panel, seat: str) -> list[tuple[str, Claim]]:
     return [(f"C{number}", claim) for number, claim in enumerate(own, 1)]
 
 
-def rechecked(panel: Panel, seat: str, checks: list[ConcernCheck], ask: Ask) -> list[Claim]:
-    concerns = concerns_of(panel, seat)
-    if not concerns:
-        return []
-    material = ask.material
+def rechecked(panel: Panel, checks: dict[str, list[ConcernCheck]], material: Material) -> dict[str, list[Claim]]:
+    """What became of each seat's concerns, given the checks of the seats that answered."""
+    if not panel.revision:
+        return {}
     # A passage is known to be gone only from a source that was sent again and read whole.
     comparable = _superseded(material) if all(source.reading.is_whole for source in material.sources) else []
     finders = [Finder(s.passages for s in sources) for sources in (material.sources, material.earlier, comparable)]
-    answers = {check.concern: check for check in reversed(checks)}
-    return [_recheck(concern, answers.get(label), *finders) for label, concern in concerns]
+    claims = {}
+    for seat in panel.seats:
+        answers = {check.concern: check for check in reversed(checks.get(seat.id, []))}
+        concerns = concerns_of(panel, seat.id)
+        claims[seat.id] = [_recheck(concern, answers.get(label), *finders) for label, concern in concerns]
+    return claims
 
 
 def _recheck(concern: Claim, check: ConcernCheck | None, new: Finder, old: Finder, replaced: Finder) -> Claim:
