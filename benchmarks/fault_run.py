@@ -1,16 +1,18 @@
 """Meetings through two workers and two bots, while processes are killed, Redis restarts and outside calls fail.
 
-The seed fixes the meetings, the order of the faults and the sequence of failed calls. Timing is not fixed.
+The seed fixes the meetings, the disruptions and the sequence of failed calls. Each disruption waits for its own share
+of the meetings to be under way, and never for the clock, so a fast machine suffers as many as a slow one.
 """
 
 import argparse
+import math
 import random
 import re
-import subprocess
 import tempfile
 import time
 from collections import Counter
 from contextlib import suppress
+from functools import partial
 
 import requests
 
@@ -23,11 +25,20 @@ PROCESSES = ["bot1", "bot2", "worker1", "worker2"]
 MODES = ["--quick"] * 4 + ["--standard"] * 3 + ["--deep", "--discuss"]
 MODEL_FAULTS = [429, 529, 500, "cut", "error", "bad_json", "truncated", "refusal"]
 SLACK_FAULTS = [429, 500, "lost"]
-SECONDS_BETWEEN_FAULTS, AT_ONCE = 6, 30
+MEETINGS_PER_SERIES, AT_ONCE = 50, 30
 
 
 def topic_of(asked):
     return re.search(r"plan #\d+", asked.text)[0]
+
+
+def disruptions(meetings, seed):
+    """In each series, every process and Redis is killed once, and one process is asked to stop."""
+    dice, planned = random.Random(seed), []
+    for _ in range(math.ceil(meetings / MEETINGS_PER_SERIES)):
+        series = [("kill", name) for name in [*PROCESSES, "redis"]] + [("stop", dice.choice(PROCESSES))]
+        planned += dice.sample(series, len(series))
+    return planned
 
 
 class Run:
@@ -35,7 +46,8 @@ class Run:
         self.deployment, self.counts = deployment, Counter()
         self.dice, outside = random.Random(seed), random.Random(seed)
         self.channels = {Channel(deployment): f"{self.dice.choice(MODES)} Is plan #{n} sound?" for n in range(meetings)}
-        self.accepted, self.pressed, self.victims = set(), {}, []
+        self.invited, self.accepted, self.pressed = [], set(), {}
+        self.deadline = time.monotonic() + 300 + 4 * meetings
 
         def failing(name, faults):
             def fault(*_):
@@ -58,8 +70,28 @@ class Run:
         deployment.provider.fault = failing("model", MODEL_FAULTS)
         deployment.slack.fault = failing("Slack", SLACK_FAULTS)
 
+    def play(self, planned):
+        for number, (how, name) in enumerate(planned):
+            share = list(self.channels)[number :: len(planned)]
+            self.invited += share
+            self.tend(partial(self.is_under_way, share, name))
+            self.disrupt(how, name)
+        self.tend(lambda: not self.unfinished())
+
+    def tend(self, reached):
+        while not reached() and time.monotonic() < self.deadline:
+            for channel in self.unfinished()[:AT_ONCE]:
+                self.act(channel)
+            self.revive()
+            time.sleep(0.5)
+
+    def is_under_way(self, share, victim):
+        """Killing a process that is still starting would prove nothing."""
+        serving = victim == "redis" or self.deployment.has_started(victim)
+        return serving and all(channel.posts for channel in share)
+
     def unfinished(self):
-        return [channel for channel in self.channels if not self.is_finished(channel)]
+        return [channel for channel in self.invited if not self.is_finished(channel)]
 
     def is_finished(self, channel):
         return bool(channel.uploads("report.pdf")) and not channel.offers("cancel")
@@ -78,23 +110,18 @@ class Run:
                     channel.press(action, on=cards[0])
                     self.pressed[channel] = time.monotonic()
 
-    def break_something(self):
+    def disrupt(self, how, name):
         deployment = self.deployment
-        self.victims = self.victims or self.dice.sample([*PROCESSES, "redis"], 5)
-        name = self.victims.pop()
         if name == "redis":
             deployment.kill(name)
             time.sleep(self.dice.uniform(0.2, 2))
             deployment.start_redis()
             self.counts["Redis restarts"] += 1
             return
-        if self.dice.random() < 0.25:
+        if how == "stop":
             deployment.processes[name].terminate()
-            with suppress(subprocess.TimeoutExpired):
-                deployment.processes[name].wait(25)
-                self.counts["processes stopped with SIGTERM"] += 1
-        else:
-            self.counts["processes killed"] += 1
+            deployment.processes[name].wait(25)
+        self.counts["processes stopped with SIGTERM" if how == "stop" else "processes killed"] += 1
         deployment.kill(name)
         deployment.start(name)
 
@@ -137,15 +164,8 @@ def fault_run(folder, meetings, seed):
     settings = {"ROUNDTABLE_RETRY_SECONDS": "0.2", "ROUNDTABLE_MONTH_CAP_USD": "10000"}
     with Deployment(folder, **settings) as deployment:
         run = Run(deployment.up(*PROCESSES), meetings, seed)
-        started = broken_at = time.monotonic()
-        while (left := run.unfinished()) and time.monotonic() < started + 300 + 4 * meetings:
-            for channel in left[:AT_ONCE]:
-                run.act(channel)
-            run.revive()
-            if time.monotonic() > broken_at + (SECONDS_BETWEEN_FAULTS if run.counts["Redis restarts"] else 2):
-                run.break_something()
-                broken_at = time.monotonic()
-            time.sleep(0.5)
+        started = time.monotonic()
+        run.play(disruptions(meetings, seed))
         assert not deployment.slack.violations
         return {**run.outcome(), "seconds": round(time.monotonic() - started)}
 

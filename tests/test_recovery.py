@@ -124,4 +124,5 @@ def test_admin_limits_hold_and_short_work_does_not_wait_behind_long(deploy):
 def test_a_short_fault_run(tmp_path):
     outcome = fault_run(tmp_path, meetings=24, seed=1)
     assert (outcome["meetings with exactly one of everything"], outcome["journalled calls repeated"]) == (24, 0)
-    assert outcome["processes killed"] and outcome["Redis restarts"]
+    suffered = [outcome[each] for each in ("processes killed", "processes stopped with SIGTERM", "Redis restarts")]
+    assert suffered == [4, 1, 1]

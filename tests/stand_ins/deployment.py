@@ -58,7 +58,8 @@ class Deployment:
 
     def start_redis(self):
         options = f"--port {self.redis_port} --bind 127.0.0.1 --appendonly yes --auto-aof-rewrite-percentage 0"
-        self.start("redis", ["redis-server", *options.split(), "--save", ""])
+        # Under "everysec" a slow disk holds writes back, and a kill would lose them. Only processes die here.
+        self.start("redis", ["redis-server", *options.split(), "--appendfsync", "no", "--save", ""])
 
         def answers():
             with suppress(RedisError):
@@ -94,6 +95,9 @@ class Deployment:
 
     def is_ready(self, name):
         assert self.processes[name].poll() is None, self.log(name)
+        return self.has_started(name)
+
+    def has_started(self, name):
         return '"ready"' in self.log(name).rsplit("starting\n", 1)[1]
 
     def kill(self, name):
