@@ -6,8 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from bot.outbox import Outbox, Receipt, digest
+from bot.posts import Posts, digest
+from bot.receipts import Home
 from bot.slack import Json, Refused, Slack, SlackTrouble
+from bot.throttle import Throttle
+from bot.uploads import Uploads
 from bot.views import card, thread
 from bot.views.notes import note
 from roundtable.followup import Followup
@@ -47,24 +50,31 @@ class Courier:
     def deliver(self, meeting: Meeting, lease: Lease) -> None:
         if meeting.origin is None or not meeting.origin.admitted:
             return
-        outbox = Outbox(self.slack, self.store, self.traffic, lease, 2 * self.settings.retry_seconds)
+        delivery = _Round(self, meeting, meeting.origin, lease)
         if meeting.state is State.DELETING:
-            # The card goes last: it is the root of the thread.
-            for name in sorted(outbox.receipts, key=lambda name: name == "card"):
-                outbox.withdraw(name)
+            delivery.withdraw_all()
             erase(self.store, meeting.id)
         else:
-            _Round(self, meeting, meeting.origin, outbox, lease).run()
+            delivery.run()
 
 
 class _Round:
-    def __init__(self, courier: Courier, meeting: Meeting, origin: Origin, outbox: Outbox, lease: Lease) -> None:
+    def __init__(self, courier: Courier, meeting: Meeting, origin: Origin, lease: Lease) -> None:
         self.store, self.traffic, self.slack = courier.store, courier.traffic, courier.slack
-        self.meeting, self.origin, self.outbox, self.task = meeting, origin, outbox, lease.task
+        self.meeting, self.origin, self.task = meeting, origin, lease.task
         self.words = words_in(meeting.language)
-        # There is a "home" receipt only if the meeting has had to move.
-        home = outbox.receipts.get("home") or Receipt(channel=origin.channel, thread=origin.thread)
+        throttle, settle_seconds = Throttle(self.slack, self.traffic), 2 * courier.settings.retry_seconds
+        self.posts = Posts(throttle, self.store, lease, settle_seconds)
+        self.uploads = Uploads(throttle, self.store, lease, settle_seconds)
+        home = self.store.get(meeting.id, Part.HOME, "home", Home) or Home(channel=origin.channel, thread=origin.thread)
         self.channel, self.thread, self.moves = home.channel, home.thread, home.moves
+
+    def withdraw_all(self) -> None:
+        for name in list(self.uploads.receipts):
+            self.uploads.withdraw(name)
+        # The card goes last: it is the root of the thread.
+        for name in sorted(self.posts.receipts, key=lambda name: name == "card"):
+            self.posts.withdraw(name)
 
     def run(self) -> None:
         """Each errand is tried even if another fails, and edits come after whatever people are waiting to read."""
@@ -84,7 +94,8 @@ class _Round:
         if unwelcome and (direct := self._direct_channel()) != self.channel:
             self._move_to(direct)
         elif thread_gone and not unwelcome:
-            self._move_to(self.channel, self.thread if codes == {"card_deleted"} and self._card().thread else "")
+            thread_survives = codes == {"card_deleted"} and self.posts.receipts["card"].thread
+            self._move_to(self.channel, self.thread if thread_survives else "")
         elif troubles:
             raise min(troubles, key=lambda trouble: trouble.retry_after)
 
@@ -97,15 +108,12 @@ class _Round:
                 troubles.append(trouble)
         return troubles
 
-    def _card(self) -> Receipt:
-        return self.outbox.receipts["card"]
-
     def _card_message(self) -> Json:
         no_worker = self.meeting.state is State.WORKING and not self.store.agenda.has_live_worker()
         return card.card(self.meeting, self.words, no_worker, moved=self.channel != self.origin.channel)
 
     def _post_card(self) -> None:
-        posted = self.outbox.done("card") or self.outbox.post("card", self.channel, self.thread, self._card_message())
+        posted = self.posts.done("card") or self.posts.send("card", self.channel, self.thread, self._card_message())
         if not self.thread:
             self.thread = posted.ts
             if not self.traffic.thread(self.channel, posted.ts):
@@ -119,13 +127,13 @@ class _Round:
         """Their buttons would outlive the failure that they were for."""
         for number in range(1, self.meeting.failures + (self.meeting.state is not State.FAILED)):
             name = f"failure:{number}"
-            if self.outbox.landed(name) and not self._edit(name, note(self.words("failure_past"), self.words)):
-                self.outbox.forget(name)
+            if self.posts.landed(name) and not self._edit(name, note(self.words("failure_past"), self.words)):
+                self.posts.forget(name)
 
     def _edit(self, name: str, message: Json) -> bool:
         """False if someone has deleted the message."""
         try:
-            self.outbox.update(name, message)
+            self.posts.update(name, message)
         except Refused as refusal:
             if refusal.slack_code not in ("message_not_found", "cant_update_message", "edit_window_closed"):
                 raise
@@ -144,25 +152,25 @@ class _Round:
     def _post_progress(self) -> None:
         name = f"progress:{self.meeting.edition}"
         running = self.meeting.has_started and self.meeting.state is State.WORKING
-        if not self.outbox.landed(name) and running and (message := self._progress_message()):
+        if not self.posts.landed(name) and running and (message := self._progress_message()):
             self._post(name, message)
 
     def _edit_progress(self) -> None:
-        for name in [name for name in self.outbox.receipts if name.startswith("progress:") and self.outbox.done(name)]:
+        for name in [name for name in self.posts.receipts if name.startswith("progress:") and self.posts.done(name)]:
             current = name == f"progress:{self.meeting.edition}"
             message = self._progress_message() if current else note(self.words("state_done"), self.words)
-            if message is None or digest(message) == self.outbox.receipts[name].digest:
+            if message is None or digest(message) == self.posts.receipts[name].digest:
                 continue
             paced = current and self.meeting.state is State.WORKING
             if (not paced or self._has_turn(name)) and not self._edit(name, message):
-                self.outbox.forget(name)
+                self.posts.forget(name)
 
     def _has_turn(self, name: str) -> bool:
-        receipt = self.outbox.receipts[name]
-        if not receipt.turn:
-            receipt.turn = time.time() + self.traffic.take_turn(PROGRESS_EVERY_SECONDS)
-            self.outbox.keep(name, receipt)
-        if (wait := receipt.turn - time.time()) > 0:
+        post = self.posts.receipts[name]
+        if not post.turn:
+            post.turn = time.time() + self.traffic.take_turn(PROGRESS_EVERY_SECONDS)
+            self.posts.keep(name, post)
+        if (wait := post.turn - time.time()) > 0:
             self.store.agenda.later(self.task, wait)
         return wait <= 0
 
@@ -172,7 +180,7 @@ class _Round:
             self._post(f"failure:{meeting.failures}", thread.failure(meeting, self.words))
         outputs = self.store.all(meeting.id, Part.OUTPUTS, Output)
         verdict = f"verdict:{meeting.edition}"
-        if meeting.state is State.DONE and f"{meeting.edition}:markdown" in outputs and not self.outbox.done(verdict):
+        if meeting.state is State.DONE and f"{meeting.edition}:markdown" in outputs and not self.posts.done(verdict):
             self._post(verdict, thread.verdict(meeting, self.store.usage(meeting.id), self.words))
         for name, output in sorted(outputs.items()):
             self._upload(output.files)
@@ -182,18 +190,18 @@ class _Round:
     def _post_answer(self, followup: Followup) -> None:
         asked_in = followup.thread if not self.moves and followup.channel == self.channel else ""
         for number, message in enumerate(thread.answer(self.meeting, followup, self.words)):
-            self.outbox.post(f"answer:{followup.id}:{number}", self.channel, asked_in or self.thread, message)
+            self.posts.send(f"answer:{followup.id}:{number}", self.channel, asked_in or self.thread, message)
         self._upload(followup.files)
 
     def _upload(self, names: list[str]) -> None:
         for name in names:
-            if not self.outbox.upload(name, self.channel, self.thread) and not name.endswith(".pdf"):
+            if not self.uploads.send(name, self.channel, self.thread) and not name.endswith(".pdf"):
                 text = self.store.file(self.meeting.id, name).decode()
                 for number, message in enumerate(thread.file_as_messages(name, text, self.words)):
                     self._post(f"text:{name}:{number}", message)
 
     def _post(self, name: str, message: Json) -> None:
-        self.outbox.post(name, self.channel, self.thread, message)
+        self.posts.send(name, self.channel, self.thread, message)
 
     def _direct_channel(self) -> str:
         return str(self.slack.call("conversations.open", users=self.origin.user)["channel"]["id"])
@@ -202,7 +210,11 @@ class _Round:
         """Start again from a new card. What was delivered stays where it is, and is not sent twice."""
         log.info("moved", extra={"meeting": self.meeting.id})
         self.store.agenda.later(self.task, 0)
-        self.outbox.keep("home", Receipt(status="done", channel=channel, thread=existing_thread, moves=self.moves + 1))
-        for name, receipt in list(self.outbox.receipts.items()):
-            if name == "card" or name.startswith("progress:") or receipt.status == "intended":
-                self.outbox.withdraw(name)
+        home = Home(channel=channel, thread=existing_thread, moves=self.moves + 1)
+        self.store.put(self.meeting.id, Part.HOME, "home", home)
+        for name, post in list(self.posts.receipts.items()):
+            if name == "card" or name.startswith("progress:") or not post.ts:
+                self.posts.withdraw(name)
+        for name, upload in list(self.uploads.receipts.items()):
+            if upload.status == "intended":
+                self.uploads.withdraw(name)

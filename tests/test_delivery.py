@@ -86,7 +86,7 @@ def test_progress_edits_wait_their_turn_and_nothing_else_waits_behind_them(live,
     live.redis.set("rt:progress-turns", 1, ex=600)
     live.provider.holds = lambda asked: asked.who == FINANCE or asked.kind == "QuickAdvice"
     channel.command(f"--quick {TOPIC}")
-    progress = channel.sees("analysing")
+    progress = until(lambda: channel.posts[1:])[0]
     live.provider.holds = lambda asked: asked.kind == "QuickAdvice"
     until(lambda: live.provider.script.calls("QuickAdvice"))
     live.provider.holds = lambda asked: False

@@ -7,7 +7,7 @@ import pytest
 from rq import Queue
 from rq.serializers import JSONSerializer
 
-from bot.outbox import Receipt
+from bot.receipts import Home, Post, Upload
 from roundtable.export import Export
 from roundtable.followup import Followup
 from roundtable.material.record import Item, Material
@@ -30,7 +30,9 @@ RECORDS = {
     "progress": Progress,
     "followup": Followup,
     "output": Output,
-    "receipt": Receipt,
+    "post": Post,
+    "upload": Upload,
+    "home": Home,
 }
 
 

@@ -31,7 +31,9 @@ class Part(StrEnum):
     FOLLOWUPS = "followups"
     OUTPUTS = "outputs"
     FILES = "files"
-    RECEIPTS = "receipts"
+    POSTS = "posts"
+    UPLOADS = "uploads"
+    HOME = "home"
 
 
 class Output(BaseModel):

@@ -6,7 +6,7 @@ from slack_bolt import Ack
 
 from bot.listeners.desk import Caller, Desk, storage_named
 from bot.markup import plain
-from bot.outbox import Receipt
+from bot.receipts import Post
 from bot.slack import Json
 from bot.views.forms import new_meeting_form
 from bot.views.notes import meeting_list, note, usage_note
@@ -60,7 +60,7 @@ def subcommand(desk: Desk, caller: Caller, text: str) -> Json | None:
 
 
 def _card_link(desk: Desk, meeting: Meeting) -> str:
-    card = desk.store.get(meeting.id, Part.RECEIPTS, "card", Receipt)
+    card = desk.store.get(meeting.id, Part.POSTS, "card", Post)
     return desk.me.permalink(card.channel, card.ts, card.thread) if card and card.ts else ""
 
 
