@@ -79,6 +79,8 @@ class Meeting(BaseModel):
     state: State = State.WORKING
     step: Step = Step.READ
     references: list[Reference] = []
+    # Slack ids, in the order of their pseudonyms, so that a conversation added later uses the same ones.
+    people: list[str] = []
     readings: list[Reading] = []
     edits: list[Edit] = []
     notices: list[Notice] = []

@@ -4,7 +4,7 @@ import pytest
 
 from tests.documents import make_pdf
 from tests.stand_ins.channel import MENTION, Channel
-from tests.stand_ins.script import PLAN, TOPIC
+from tests.stand_ins.script import DEFAULTS, PLAN, TOPIC
 from tests.stand_ins.workspace import BOT, LOGIN_PAGE, Workspace, shown
 
 
@@ -32,6 +32,21 @@ def test_a_thread_reaches_the_panel_without_rank_and_its_quotes_link_back(channe
         f"](https://example.slack.com/archives/{channel.id}/p{quoted['ts'].replace('.', '')}?thread_ts={thread}"
         in report
     )
+
+
+def test_a_conversation_added_while_the_card_waits_keeps_the_pseudonyms(live, channel, script):
+    script.steps["Amendment"] = {**DEFAULTS["Framing"], "is_a_change": False}
+    thread = channel.say("Proposal: move in March.", "UBOSS")["ts"]
+    channel.say("The copy is untimed.", "UDEV", thread_ts=thread)
+    channel.say(f"{MENTION} --standard review this", thread_ts=thread)
+    channel.offering("approve")
+    other = Channel(live)
+    ts = other.say("It took nine hours.", "UDEV")["ts"].replace(".", "")
+    channel.say(f"{MENTION} <https://example.slack.com/archives/{other.id}/p{ts}>", thread_ts=thread)
+    channel.sees(f"p{ts}, 1 message")
+    channel.press("approve")
+    channel.report()
+    assert all(said in material(script) for said in ("Person 2] The copy is untimed.", "Person 2] It took nine hours."))
 
 
 def test_an_unread_file_makes_quick_wait_and_a_file_posted_meanwhile_is_added(live, channel, script):

@@ -48,15 +48,13 @@ def run(text: str, options: Options) -> None:
     logging.disable()
     settings = load_settings()
     meeting, material = _opening(text, options)
-    items = items_for(options.files, meeting.request.topic if not options.revise else text)
+    items = items_for(options.files, meeting.request.topic if not options.revise else text, settings)
     try:
         options.out.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise Problem("file_unopened", name=str(options.out), why=error.strerror or "") from None
     screen = Screen(words_in(meeting.language))
     roster = roster_for(options.local, settings, screen)
-    if roster.chair.spec.trial and not meeting.request.discuss and not meeting.revises:
-        meeting.request.depth, meeting.request.experts = meeting.request.depth or "quick", meeting.request.experts or 3
     read_into(material, items, roster.specs, settings.allowed_private_hosts)
     same_command = hashlib.sha256(f"{meeting.request!r}{options.files}{options.local}".encode()).hexdigest()[:16]
     journal = settings.data_dir / "journals" / same_command

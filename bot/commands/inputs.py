@@ -2,11 +2,16 @@
 
 from pathlib import Path
 
+from bot.collector import TERMINAL, Collector
 from bot.commands.screen import Screen
+from bot.markup import MESSAGE_LINK
+from bot.slack import Slack
+from roundtable.material.conversation import Pseudonyms
 from roundtable.material.links import links_in
 from roundtable.material.record import MAX_FILE_BYTES, Item, unread
+from roundtable.meeting import Reference
 from roundtable.models.roster import Roster, roster_from
-from roundtable.problems import Problem, notice
+from roundtable.problems import Notice, Problem, notice
 from roundtable.settings import Settings
 
 
@@ -18,8 +23,22 @@ def read_bytes(path: Path, limit: int = -1) -> bytes:
         raise Problem("file_unopened", name=str(path), why=error.strerror or "") from None
 
 
-def items_for(files: list[str], topic: str) -> list[Item]:
-    return [_item(name) for name in [*files, *links_in(topic)]]
+def items_for(files: list[str], topic: str, settings: Settings) -> list[Item]:
+    names = [*files, *links_in(topic)]
+    in_slack = [name for name in names if MESSAGE_LINK.match(name)]
+    return [_item(name) for name in names if name not in in_slack] + _from_slack(in_slack, settings)
+
+
+def _from_slack(links: list[str], settings: Settings) -> list[Item]:
+    if not links or not settings.slack_bot_token.get_secret_value():
+        return [Item(key=link, name=link, source=unread(link, notice("unread_no_token"))) for link in links]
+    slack = Slack(settings)
+    references = [Reference(kind="message", target=link, name=link) for link in links]
+    return list(Collector(slack, slack.identify(), TERMINAL, references, Pseudonyms([]), _explain).items())
+
+
+def _explain(error: Exception) -> Notice:
+    return error.notice if isinstance(error, Problem) else notice("internal")
 
 
 def _item(name: str) -> Item:

@@ -27,14 +27,16 @@ class Said:
     url: str = ""
 
 
+@dataclass
 class Pseudonyms:
-    """One for each meeting, so that a person has the same name in every source."""
+    """One for each meeting, so that a person has the same name in every source. Newcomers are added to `people`."""
 
-    def __init__(self) -> None:
-        self._names: dict[str, str] = {}
+    people: list[str]
 
     def of(self, person: str) -> str:
-        return self._names.setdefault(person, f"Person {len(self._names) + 1}")
+        if person not in self.people:
+            self.people.append(person)
+        return f"Person {self.people.index(person) + 1}"
 
 
 def only_agrees(text: str) -> bool:
