@@ -10,6 +10,7 @@ from prompts import render
 from roundtable.material.record import Material
 from roundtable.models.model import Prompt, Spec
 from roundtable.models.retry import R
+from roundtable.text import distinct, sentences_in
 
 CHAIR = "chair"
 T = TypeVar("T")
@@ -52,7 +53,11 @@ class Briefing:
             reply=call.reply,
             max_tokens=spec.reply_tokens,
             cache=call.cache,
+            sentences=self._sentences() if call.reads and spec.trial else [],
         )
+
+    def _sentences(self) -> list[str]:
+        return distinct([sentence for source in self._material.sources for sentence in sentences_in(source.text)])
 
     def _text(self, spec: Spec) -> str:
         kind = spec.trial, spec.vision

@@ -12,8 +12,8 @@ from roundtable.locales import words_in
 from roundtable.meeting import Meeting, Reference, State, Step
 from roundtable.panel.analysis import analyse
 from roundtable.panel.debate import debate
-from roundtable.panel.framing import amend, assign_seats, frame
-from roundtable.panel.record import Edit
+from roundtable.panel.framing import amend, assign_seats, frame, set_options
+from roundtable.panel.record import Edit, Panel
 from roundtable.panel.revision import compare_versions, reconvene
 from roundtable.panel.synthesis import synthesise
 from roundtable.problems import Notice, Problem
@@ -69,8 +69,7 @@ def _prepare(meeting: Meeting, ask: Ask) -> None:
         if meeting.panel is None:
             meeting.panel, meeting.notices = frame(meeting.request, ask, words_in(meeting.language))
         if meeting.revises:
-            meeting.notices = compare_versions(ask.material)
-            assign_seats(meeting.panel, ask)
+            _prepare_revision(meeting, meeting.panel, ask)
         for edit in meeting.edits:
             _replace_notices(meeting, edit, amend(meeting.panel, edit, ask))
         needs_approval = meeting.panel.depth != "quick" or any(n.key != "options_dropped" for n in meeting.notices)
@@ -79,6 +78,14 @@ def _prepare(meeting: Meeting, ask: Ask) -> None:
     something_unread = not all(reading.is_whole for reading in meeting.readings)
     if not meeting.approved_by and (needs_approval or something_unread or meeting.waiting_since):
         meeting.state, meeting.waiting_since = State.WAITING, time.time()
+
+
+def _prepare_revision(meeting: Meeting, panel: Panel, ask: Ask) -> None:
+    """An option that only the earlier version named is no longer on offer."""
+    about_options = [each for each in meeting.notices if each.key.startswith("options_")]
+    meeting.notices = compare_versions(ask.material) + about_options
+    meeting.notices += set_options(panel, panel.options, ask.material, typed=True)
+    assign_seats(panel, ask)
 
 
 def _replace_notices(meeting: Meeting, edit: Edit, new: list[Notice]) -> None:

@@ -8,7 +8,7 @@ from roundtable.ask import Ask
 from roundtable.briefing import Call
 from roundtable.evidence import Quote
 from roundtable.meeting import Meeting
-from roundtable.models.schema import ClaimId, Copied, Optional, Reply, SeatId, items
+from roundtable.models.schema import Cited, ClaimId, Optional, Reply, SeatId, items
 from roundtable.panel.blind import anonymous, own_answers, panelist_call
 from roundtable.panel.chair import claim_sheet, dispute_row
 from roundtable.panel.record import Panel
@@ -40,7 +40,7 @@ class Followup(BaseModel):
 
 
 class Quoted(Reply):
-    quote: Copied
+    quote: Cited
 
 
 class Explanation(Reply):

@@ -58,3 +58,12 @@ TALLY = "3 of 11 fixed, 7 open, 1 worse, 1 new."
 def reassessment(asked):
     findings = [finding("A year of backups needs a budget")] if asked.who == FINANCE else []
     return {**assessment(asked), "findings": findings, "checks": CHECKS.get(asked.who, [])}
+
+
+def recomparison(asked):
+    """Nothing new against any option, and the earlier attack on Spanner is fixed."""
+    reviews = [{**each, "weakness": {"claim": "", "quote": ""}} for each in comparison(asked)["reviews"]]
+    checks = [
+        check(row["id"], "fixed", "kept for a year") for row in asked.rows("option") if row["option"] == "Spanner"
+    ]
+    return {**assessment(asked), "findings": [], "reviews": reviews, "checks": checks}

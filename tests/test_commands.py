@@ -11,7 +11,7 @@ from urllib.parse import unquote
 import pytest
 
 from bot.commands.checks import manifest
-from tests.decisions import REVISED, TALLY, WHICH, comparing, reassessment
+from tests.decisions import REVISED, WHICH, comparing, recomparison
 from tests.stand_ins.channel import Channel
 from tests.stand_ins.deployment import PROGRAM
 from tests.stand_ins.loopback import until
@@ -45,11 +45,10 @@ def test_ask_resumes_after_a_failure_compares_options_and_reviews_a_revision(pla
     assert "## Options" in written(plan, "first/*report.md").read_text()
     assert not list(plan.folder.glob(".local/**/journals/*"))
 
-    provider.reset()
-    provider.script.steps["Reassessment"] = reassessment
+    provider.script.steps["Recomparison"] = recomparison
     (plan.folder / "plan.md").write_text(REVISED)
     revised = plan.run("ask", "--revise", written(plan, "first/*meeting.json"), "--file", "plan.md", "--out", "second")
-    assert TALLY.replace("11", "23").replace("7 open", "19 open") in revised.stdout
+    assert "4 of 23 fixed, 19 open, 0 worse, 0 new. Choose Postgres." in revised.stdout
     assert written(plan, "second/*report.pdf").read_bytes().startswith(b"%PDF")
 
 
@@ -72,6 +71,19 @@ def test_ask_holds_a_discussion_and_applies_it_without_touching_the_original(pla
     assert "kept for 90 days" in written(plan, "*plan.revised.md").read_text()
     assert "ディスカッションログ" in written(plan, "*log.md").read_text()
     assert (plan.folder / "plan.md").read_text() == PLAN
+
+
+def test_ask_reads_links_to_public_slack_messages_if_it_has_the_token(deploy):
+    def link(channel, text):
+        message = deploy.slack.add(channel, user="UBOSS", text=text, files=[deploy.slack.add_file("a.txt", b"Filed")])
+        return f"https://example.slack.com/archives/{channel}/p{message['ts'].replace('.', '')}"
+
+    deploy.slack.channels["CSECRET"]["is_private"] = True
+    command = ["ask", "--quick", "--file", link("COPEN", "Backups go."), f"Go? {link('CSECRET', 'The merger')}"]
+    assert "not in a public channel" in " ".join(deploy.run(*command).stdout.split())
+    assert "SLACK_BOT_TOKEN is not set" in " ".join(deploy.run(*command, SLACK_BOT_TOKEN="").stdout.split())
+    read = deploy.provider.script.asked[0].material
+    assert [words in read for words in ("Person 1] Backups go.", "Filed", "merger")] == [True, True, False]
 
 
 @pytest.mark.parametrize(

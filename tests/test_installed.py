@@ -68,11 +68,7 @@ def test_the_smallest_real_model_ends_in_a_report_of_the_right_shape(tmp_path):
     assert all(
         part in report.read_text() for part in ("## Summary", "## Minority views", "## Limits", "it is not advice")
     )
-    assert all(
-        claim.evidence.quote.text in " ".join([*plan.read_text().split(), "Should we go ahead?"])
-        for claim in panel.claims
-        if claim.evidence.quote
-    )
+    assert all(claim.evidence.quote.text in plan.read_text() for claim in panel.claims)
 
     (tmp_path / "own.gguf").write_text("Not a model")
     refused = subprocess.run(

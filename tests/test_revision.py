@@ -2,15 +2,17 @@ import pytest
 
 from roundtable import flow
 from roundtable.material.record import text_source
+from roundtable.panel.record import Edit
 from roundtable.problems import Problem
-from tests.decisions import REVISED, TALLY, reassessment
+from tests.decisions import OPTIONS, REVISED, TALLY, WHICH, comparing, reassessment, recomparison
 from tests.room import Room
-from tests.stand_ins.script import DBA, FINDINGS, PLAN, Script
+from tests.stand_ins.script import ADVOCATE, DBA, FINDINGS, PLAN, Script
 
 
 def revising(text, earlier=None, **advice):
     earlier = earlier or Room("--quick").finish()
-    room = Room("", Script(Reassessment=reassessment).change("QuickAdvice", **advice), text=text)
+    script = Script(Reassessment=reassessment, Recomparison=recomparison).change("QuickAdvice", **advice)
+    room = Room("", script, earlier.material.request, text)
     flow.revise(room.meeting, earlier.meeting)
     room.material.earlier = earlier.material.sources
     return room
@@ -61,3 +63,36 @@ def test_a_passage_is_not_gone_just_because_its_source_was_not_sent_again():
     earlier = Room("--quick", text=PLAN.replace("Card numbers are copied to the staging server.", ""))
     earlier.material.sources.append(text_source("notes.md", "Ops: Card numbers are copied to the staging server."))
     assert "2 of 11 fixed" in revising(REVISED, earlier.finish()).finish().report
+
+
+def test_a_revised_comparison_scores_the_options_again_and_rechecks_what_was_said_of_each():
+    earlier = Room("--quick", comparing(), topic=WHICH).finish()
+    room = revising(REVISED, earlier, choice="Spanner").finish()
+    assert [call.kind for call in room.script.asked] == [*["Recomparison"] * 4, "QuickAdvice"]
+    assert "**4 of 23 fixed, 19 open, 0 worse, 0 new. Choose Spanner." in room.section("Summary")
+    options = room.section("Options")
+    assert "| cost | 2–4 (2, 4, 4) | 3 (3, 3, 3) | 5 (5, 5, 5) |" in options
+    attacks = [line.split(" · ") for line in options.splitlines() if ADVOCATE in line]
+    assert [(parts[0], parts[3].split(":")[0]) for parts in attacks] == list(
+        zip(["- **Open", "- **Open", "- **Fixed"], OPTIONS, strict=True)
+    )
+
+
+@pytest.mark.parametrize(
+    ("still_named", "options", "notices"),
+    [
+        ("Postgres or Spanner.", ["Postgres", "Spanner"], ["options_dropped"]),
+        ("Postgres.", [], ["options_dropped", "options_one"]),
+    ],
+)
+def test_an_option_that_the_new_version_no_longer_names_is_dropped_with_a_notice(still_named, options, notices):
+    earlier = Room("--quick", comparing(), topic="Which database?", text=PLAN + WHICH).finish()
+    room = revising(REVISED + still_named, earlier).finish()
+    assert (room.panel.options, [each.key for each in room.meeting.notices]) == (options, notices)
+
+
+def test_an_option_added_to_a_revision_must_be_attacked_too():
+    room = revising(REVISED + "Oracle is cheaper now.", Room("--quick", comparing(), topic=WHICH).finish())
+    flow.edit(room.meeting, Edit(options=["Postgres", "Oracle"]))
+    assert len(room.finish().script.calls("Recomparison", ADVOCATE)) == 2
+    assert "| Criterion | Postgres | Oracle |" in room.report

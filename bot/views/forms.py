@@ -54,7 +54,7 @@ def _panel_inputs(panel: Panel, words: Words) -> list[Json]:
     def listed(texts: list[str]) -> Json:
         return _text("\n".join(clip(one_line(text), 400) for text in texts))
 
-    blocks = [
+    return [
         _input("question", words("form_question"), _text(panel.question)),
         _input("criteria", words("criteria"), listed(panel.criteria), hint=words("form_one_a_line")),
         _input("depth", words("depth"), _select({depth: words(depth) for depth in DEPTHS}, panel.depth)),
@@ -64,10 +64,8 @@ def _panel_inputs(panel: Panel, words: Words) -> list[Json]:
             listed(list(map(seat_row, panel.experts))),
             hint=words("form_experts_hint"),
         ),
+        _input("options", words("options"), listed(panel.options), True, words("form_one_a_line")),
     ]
-    if not panel.revision:
-        blocks.append(_input("options", words("options"), listed(panel.options), True, words("form_one_a_line")))
-    return blocks
 
 
 def _material_inputs(words: Words) -> list[Json]:

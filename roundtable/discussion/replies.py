@@ -3,7 +3,7 @@
 from typing import Literal
 
 from roundtable.discussion.record import Vote
-from roundtable.models.schema import Copied, ItemId, Optional, Reply, items
+from roundtable.models.schema import Cited, Copied, ItemId, Optional, Reply, items
 
 
 class Unclear(Reply):
@@ -17,7 +17,7 @@ class Clarification(Reply):
 
 
 class Point(Reply):
-    quote: Copied
+    quote: Cited
     point: str
     grounds: str = ""
 
@@ -80,7 +80,7 @@ class Final(Reply):
 class Change(Reply):
     item: ItemId
     file: str = ""
-    find: Copied
+    find: Cited
     replace: str
 
 

@@ -37,7 +37,8 @@ class Local(Compatible):
     def constraints(self, prompt: Prompt) -> dict[str, Any]:
         # Left to itself, a small model spends a third of its time on indentation.
         compact = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}
-        grammar = xllamacpp.json_schema_to_grammar({**trial_schema(prompt.reply), "x-guidance": compact})
+        schema = trial_schema(prompt.reply, prompt.sentences)
+        grammar = xllamacpp.json_schema_to_grammar({**schema, "x-guidance": compact})
         # The penalty is what stops it from writing its first finding three times.
         return {"grammar": grammar, "temperature": 0.4, "repeat_penalty": 1.05, "repeat_last_n": 128}
 

@@ -39,6 +39,8 @@ class Prompt:
     reply: type[BaseModel]
     max_tokens: int
     cache: bool
+    # The material's own, for a trial model to choose its quotes from.
+    sentences: list[str]
 
 
 class ModelError(Problem):

@@ -23,11 +23,13 @@ _WORD = r'([^"\\\n.?! ]{1,24}|[$v]?[0-9]{1,6}\.[0-9]{1,3}[%,]?)'
 # Given the chance, a small model writes about claim ids ("C1 is correct if C2") and not about the subject.
 _PROSE_WORD = r'([^C"\\\n.?! ][^"\\\n.?! ]{0,23}|C[a-z]{2,20},?|[$v]?[0-9]{1,6}\.[0-9]{1,3}[%,]?)'
 _SENTENCE = rf"([ABD-Z][A-Za-z']{{0,20}}|C[aehilortuy][a-z]{{1,20}}),?( {_PROSE_WORD}){{2,36}}[.?!]"
+_COPY = rf"({_WORD}( {_WORD}){{0,32}}\.?)?"
 _PATTERNS = {
     "sentence": _SENTENCE,
     "optional": f"({_SENTENCE})?",
     "name": r"[A-Za-z][A-Za-z &/-]{2,44}",
-    "copy": rf"({_WORD}( {_WORD}){{0,32}}\.?)?",
+    "copy": _COPY,
+    "cite": _COPY,
 }
 
 
@@ -56,6 +58,8 @@ def _plain_id(text: str) -> str:
 
 Name = Annotated[str, _shaped("name")]
 Copied = Annotated[str, _shaped("copy")]
+# Copied from the material.
+Cited = Annotated[str, _shaped("cite")]
 Optional = Annotated[str, _shaped("optional")]
 Score = Annotated[int, AfterValidator(lambda score: min(5, max(1, score))), _shaped("score")]
 ClaimId = Annotated[str, AfterValidator(_plain_id), _shaped("C[1-9][0-9]?")]
@@ -93,9 +97,11 @@ def full_schema(reply: type[BaseModel]) -> Json:
     return _rewritten(reply, require_all)
 
 
-@cache
-def trial_schema(reply: type[BaseModel]) -> Json:
-    """Bounds that llama.cpp enforces while it writes, which keep a small model short and on the subject."""
+def trial_schema(reply: type[BaseModel], sentences: list[str]) -> Json:
+    """Bounds that llama.cpp enforces while it writes, which keep a small model short and on the subject.
+
+    It seldom manages to copy, so it cites by choosing one of the material's `sentences`.
+    """
 
     def bound(node: Json) -> Json:
         shape = node.pop(SHAPE, "sentence")
@@ -103,6 +109,8 @@ def trial_schema(reply: type[BaseModel]) -> Json:
             node["properties"] = {name: node["properties"][name] for name in node["required"]}
         elif "items" in node:
             node["minItems"], node["maxItems"] = node.pop(TRIAL_ITEMS, (1, 2))
+        elif shape == "cite" and sentences:
+            node["enum"] = sentences
         elif shape == "score":
             node |= {"minimum": 1, "maximum": 5}
         elif node["type"] == "string" and "enum" not in node:

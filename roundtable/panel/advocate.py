@@ -14,8 +14,10 @@ AGAINST_EVERYTHING = 7
 
 def analysis_fault(panel: Panel, analysis: Analysis, objections: int) -> Fault:
     """`objections` is how many the reply held before it was trimmed."""
-    claims = [claim for claim in map(panel.claim, analysis.claims) if not claim.recheck]
-    if panel.revision and not claims:
+    said = [panel.claim(each) for each in analysis.claims]
+    spared_an_option = set(panel.options) - {claim.option for claim in said}
+    claims = [claim for claim in said if not claim.recheck]
+    if panel.revision and not claims and not spared_an_option:
         return ""  # A revision may leave nothing new to attack.
     general = [claim for claim in claims if not claim.option]
     points = [(claim.text, claim.evidence) for claim in general]
@@ -24,7 +26,6 @@ def analysis_fault(panel: Panel, analysis: Analysis, objections: int) -> Fault:
     experts_said = [claim.text for claim in panel.claims if claim.seat != ADVOCATE]
     vague = not any(claim.evidence.has_grounds for claim in claims)
     echo = all(rewords(claim.text, experts_said) for claim in claims)
-    spared_an_option = set(panel.options) - {claim.option for claim in claims}
     no_scenario = len(analysis.failure_story.encode()) < MIN_STORY_BYTES
     return "weak" if vague or echo or spared_an_option or no_scenario else ""
 

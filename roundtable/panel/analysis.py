@@ -7,7 +7,7 @@ from roundtable.panel.advocate import Fault, analysis_fault
 from roundtable.panel.attendance import note_absences, require_quorum
 from roundtable.panel.blind import in_own_words, own_answers, panelist_call
 from roundtable.panel.record import ADVOCATE, Analysis, Claim, Mark, Panel, Proposal, Seat
-from roundtable.panel.replies import Assessment, Comparison, Finding, Reassessment
+from roundtable.panel.replies import Assessment, Comparison, Finding, Reassessment, Recomparison
 from roundtable.panel.revision import concerns_of, rechecked
 from roundtable.text import distinct, fold
 
@@ -44,19 +44,23 @@ def claim_from(finding: Finding, seat: str, finder: Finder) -> Claim:
 
 
 def _request(panel: Panel, seat: Seat, again: Fault = "") -> Call[Assessment]:
-    reply = Reassessment if panel.revision else Comparison if panel.options else Assessment
+    first, revised = (Comparison, Recomparison) if panel.options else (Assessment, Reassessment)
     concerns = [] if again else concerns_of(panel, seat.id)
     return panelist_call(
         "analyse",
-        reply,
+        revised if panel.revision else first,
         panel,
         seat,
         options=shuffled(panel.options, seat.id, panel.question),
         revising=panel.revision is not None,
-        concerns=[{"id": label, **in_own_words(claim)} for label, claim in concerns],
+        concerns=[_concern(label, claim) for label, claim in concerns],
         again=again,
         earlier=own_answers(panel, seat) if again else None,
     )
+
+
+def _concern(label: str, claim: Claim) -> dict[str, str]:
+    return {"id": label, **({"option": claim.option} if claim.option else {}), **in_own_words(claim)}
 
 
 def _record(

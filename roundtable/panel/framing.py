@@ -31,7 +31,7 @@ def frame(request: Request, ask: Ask, words: Words) -> tuple[Panel, list[Notice]
     )
     _test_question(panel, reply)
     assign_seats(panel, ask)
-    notices = _set_options(panel, reply.options, ask.material, typed=False)
+    notices = set_options(panel, reply.options, ask.material, typed=False)
     if reply.needs_no_panel:
         notices.append(notice("needs_no_panel", why=reply.no_panel_reason))
     return panel, notices
@@ -61,8 +61,8 @@ def amend(panel: Panel, edit: Edit, ask: Ask) -> list[Notice]:
             assign_seats(panel, ask)
         else:
             notices.append(notice("edit_experts_range", count=len(seats)))
-    if edit.options is not None and not panel.revision:
-        notices += _set_options(panel, edit.options, ask.material, typed=True)
+    if edit.options is not None:
+        notices += set_options(panel, edit.options, ask.material, typed=True)
     return notices
 
 
@@ -118,7 +118,7 @@ def _test_question(panel: Panel, reply: Framing) -> None:
         panel.rewritten_from, panel.question = questions[:2]
 
 
-def _set_options(panel: Panel, names: list[str], material: Material, typed: bool) -> list[Notice]:
+def set_options(panel: Panel, names: list[str], material: Material, typed: bool) -> list[Notice]:
     names = distinct(names)
     said = [fold(material.request), *(fold(source.text) for source in material.sources)] if names else []
     found = [name for name in names if any(fold(name) in text for text in said)]

@@ -5,8 +5,8 @@ from typing import Literal
 from roundtable.evidence import Basis
 from roundtable.models.schema import (
     ActionId,
+    Cited,
     ClaimId,
-    Copied,
     DisputeId,
     Name,
     Optional,
@@ -38,6 +38,7 @@ class Framing(Reply):
     question_note: str = ""
     better_questions: list[str] = []
     depth_reason: str = ""
+    # A trial model is asked for no depth and three experts, which makes those its defaults.
     depth: Literal["standard", "quick", "deep"] = "quick"
     experts: list[Persona] = items((3, 3))
     advocate_angle: str = ""
@@ -53,7 +54,7 @@ class Amendment(Reply):
 
 
 class Finding(Reply):
-    quote: Copied
+    quote: Cited
     claim: str
     grounds: str = ""
     basis: Basis = "general"
@@ -88,7 +89,7 @@ class Comparison(Assessment):
 
 class ConcernCheck(Reply):
     concern: ClaimId
-    quote: Copied
+    quote: Cited
     grounds: str
     removed: bool = False
     status: Status
@@ -97,6 +98,10 @@ class ConcernCheck(Reply):
 class Reassessment(Assessment):
     findings: list[Finding] = items((0, 1))
     checks: list[ConcernCheck] = items((3, 3))
+
+
+class Recomparison(Reassessment, Comparison):
+    pass
 
 
 class Common(Reply):
@@ -149,7 +154,7 @@ class SummaryCheck(Reply):
 class Response(Reply):
     dispute: DisputeId
     grounds: str
-    quote: Copied
+    quote: Cited
     basis: Basis = "general"
     stance: Literal["first", "second", "neither"]
     new_grounds: Optional

@@ -11,12 +11,12 @@ from roundtable.text import fold, overlap
 
 RELATED = 0.12
 SAMPLE_CHARACTERS = 50_000
+_KEPT = {"question", "criteria", "options", "depth", "depth_reason", "experts", "advocate"}
 
 
 def reconvene(earlier: Panel, earlier_id: str) -> Panel:
     concerns = [claim for claim in earlier.claims if not claim.favourable]
-    kept = earlier.model_dump(include={"question", "criteria", "depth", "depth_reason", "experts", "advocate"})
-    panel = Panel(**kept, revision=Revision(of=earlier_id, concerns=concerns))
+    panel = Panel(**earlier.model_dump(include=_KEPT), revision=Revision(of=earlier_id, concerns=concerns))
     for seat in panel.experts:
         seat.late = False
     return panel
@@ -81,8 +81,8 @@ def _recheck(concern: Claim, check: ConcernCheck | None, new: Finder, old: Finde
                 evidence, result.removed = Evidence(grounds=check.grounds, grade="concrete"), passage
             else:
                 result = Recheck(status="open", unproven_fix=True)
-    favourable = result.status == "fixed"
-    return Claim(seat=concern.seat, text=concern.text, evidence=evidence, favourable=favourable, recheck=result)
+    same = concern.model_dump(include={"seat", "text", "option"})
+    return Claim(**same, evidence=evidence, favourable=result.status == "fixed", recheck=result)
 
 
 def tally(panel: Panel) -> dict[str, int]:

@@ -16,7 +16,7 @@ def options_section(panel: Panel, words: Words) -> list[Block]:
     attacks = []
     for option in panel.options:
         found = [claim for claim in panel.claims if (claim.seat, claim.option) == (ADVOCATE, option)]
-        attacks += [claim_line(panel, claim, words) for claim in found] or [Line(words("no_attack"), option)]
+        attacks += [_with_status(panel, claim, words) for claim in found] or [Line(words("no_attack"), option)]
     grid = [table([words("criterion"), *panel.options], rows), Block("aside", words("grid_key"))]
     return section(words("options"), [*grid, Block("list", lines=attacks)], words)
 
@@ -34,7 +34,7 @@ def revision_sections(panel: Panel, words: Words) -> list[Block]:
     if not panel.revision:
         return []
     earlier = [
-        _rechecked(panel, claim, words)
+        _with_status(panel, claim, words)
         for status in ("worse", "open", "fixed")
         for claim in panel.claims
         if claim.recheck and claim.recheck.status == status
@@ -46,9 +46,10 @@ def revision_sections(panel: Panel, words: Words) -> list[Block]:
     ]
 
 
-def _rechecked(panel: Panel, claim: Claim, words: Words) -> Line:
-    assert claim.recheck
+def _with_status(panel: Panel, claim: Claim, words: Words) -> Line:
     line = claim_line(panel, claim, words)
+    if not claim.recheck:
+        return line
     line.label = f"{words(f'status_{claim.recheck.status}')} · {line.label}"
     if claim.recheck.removed:
         line.quoting(claim.recheck.removed, words).note = words("passage_removed")

@@ -15,6 +15,7 @@ def limit_lines(meeting: Meeting, words: Words) -> list[Line]:
         words("limit_models", count=len(models), models=words.join(models)),
         words("limit_method" if panel else "limit_discussion"),
         *(words("warning_trial", model=spec.name) for spec in meeting.models if spec.trial),
+        *[words("limit_trial_quotes")] * (meeting.models[0].trial and bool(meeting.readings)),
         *map(words.tell, model_warnings(meeting.models)),
         *(receipt(reading, words) for reading in meeting.readings if not reading.is_whole),
     ]
