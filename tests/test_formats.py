@@ -67,9 +67,9 @@ def test_every_converter_works_within_the_childs_limits(name):
     ("text", "encoding"),
     [
         *((f"計画①\n{JAPANESE}\n", encoding) for encoding in ("utf-8-sig", "utf-16", "cp932")),
-        (f"計画\n{JAPANESE}\n", "euc_jp"),
+        *((f"計画\n{JAPANESE}\n", encoding) for encoding in ("euc_jp", "utf-16-le", "utf-16-be")),
         ("Plan\nThe café’s budget is €500 – “final”.\n", "cp1252"),
-        ("Plan\nBackups are deleted.\n", "utf-16"),
+        *(("Plan\nBackups are deleted.\n", encoding) for encoding in ("utf-16", "utf-16-le", "utf-16-be")),
     ],
 )
 def test_other_encodings_and_line_ends_read_the_same(text, encoding, newline):

@@ -4,7 +4,6 @@ import re
 import time
 
 from rich.console import Console
-from rich.padding import Padding
 from rich.text import Text
 
 from roundtable.locales import Words
@@ -37,17 +36,19 @@ class Screen:
     def say(self, text: str, style: str = "") -> None:
         self._out.print(_text(text, style), soft_wrap=True)
 
-    def lines(self, lines: list[Line], indent: int = 0) -> None:
+    def lines(self, lines: list[Line], bullet: str = "") -> None:
         for line in lines:
             parts = [
-                _text("•" if indent else ""),
                 _text(line.label and f"{line.label}:", "bold"),
                 _text(line.text),
                 _text(line.quote and f"{line.quote} ({line.place})", "italic"),
                 _text(line.note and f"({line.note})", "dim"),
             ]
-            self._out.print(Padding(Text(" ").join(filter(None, parts)), (0, 0, 0, indent), expand=False))
-            self.lines(line.under, indent + 2)
+            rows = Text(" ").join(filter(None, parts)).wrap(self._out, self._out.width - len(bullet))
+            for number, row in enumerate(rows):
+                row.rstrip()
+                self._out.print(Text(" " * len(bullet) if number else bullet) + row)
+            self.lines(line.under, "  • ")
 
     def card(self, meeting: Meeting) -> None:
         self.say(f"\n{meeting.question}", "bold")

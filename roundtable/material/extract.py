@@ -11,7 +11,7 @@ from roundtable.problems import Problem
 
 MAX_UNPACKED_BYTES = 300 * 2**20
 # Short files are easily taken for a rare encoding, so only those that our users save in are considered.
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp932", "euc_jp", "iso2022_jp", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp932", "euc_jp", "iso2022_jp", "cp1252"]
 
 _PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP", re.DOTALL)
 _OLD_OR_ENCRYPTED_OFFICE = b"\xd0\xcf\x11\xe0"
