@@ -1,4 +1,4 @@
-"""The product as a stranger gets it: from a wheel, from a git URL, and with a real model."""
+"""The product as a stranger gets it: from a wheel, from a git URL, on a hosted Redis, and with a real model."""
 
 import os
 import subprocess
@@ -10,7 +10,7 @@ import pytest
 from roundtable.export import Export
 from tests.stand_ins import deployment
 from tests.stand_ins.channel import Channel
-from tests.stand_ins.loopback import until
+from tests.stand_ins.loopback import until, unused_port
 from tests.stand_ins.script import TOPIC
 
 pytestmark = pytest.mark.extended
@@ -52,6 +52,25 @@ def test_ask_and_up_work_outside_the_checkout(source, venv, deploy, tmp_path_fac
     channel = Channel(deploy, bot="up")
     channel.command(f"--quick {TOPIC}")
     assert "## Minority views" in channel.report()
+
+
+def test_a_meeting_runs_on_a_redis_with_tls_and_a_password_and_a_wrong_one_is_named(deploy):
+    key, certificate, port = deploy.folder / "key.pem", deploy.folder / "cert.pem", unused_port()
+    signed = "req -x509 -newkey rsa:2048 -nodes -subj /CN=redis -addext subjectAltName=IP:127.0.0.1"
+    run("openssl", *signed.split(), "-keyout", key, "-out", certificate, capture_output=True)
+    tls = f"--tls-port {port} --tls-auth-clients no --tls-cert-file {certificate} --tls-key-file {key}"
+    deploy.start_redis(*tls.split())
+    deploy.redis.config_set("requirepass", "p@ss")
+    address = f"rediss://:p%40ss@127.0.0.1:{port}"
+    assert "certificate" in deploy.run("worker", REDIS_URL=address).stderr
+    deploy.env["REDIS_URL"] = f"{address}?ssl_ca_certs={certificate}"
+    assert "password" in deploy.run("worker", REDIS_URL=deploy.env["REDIS_URL"].replace("p%40ss", "guess")).stderr
+    for name in ("bot", "worker"):
+        deploy.start(name)
+    until(lambda: deploy.is_ready("bot") and deploy.is_ready("worker"), 120)
+    channel = Channel(deploy)
+    assert channel.command(f"--quick {TOPIC}") == {}
+    assert "## Minority views" in channel.report(seconds=120)
 
 
 def test_the_smallest_real_model_ends_in_a_report_of_the_right_shape(tmp_path):

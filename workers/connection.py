@@ -48,8 +48,8 @@ def check_redis(settings: Settings) -> list[str]:
     """Raises if Redis cannot be used. Returns the catalogue keys of any warnings."""
     try:
         info = connect(settings, patience=3).info()
-    except RedisError:
-        raise Problem("redis_down") from None
+    except RedisError as error:
+        raise Problem("redis_untrusted" if "CERTIFICATE_VERIFY_FAILED" in str(error) else "redis_down") from None
     version = str(info.get("redis_version", "6.2"))
     if tuple(map(int, version.split(".")[:2])) < (6, 2):
         raise Problem("redis_old", version=version)

@@ -56,10 +56,10 @@ class Deployment:
         until(lambda: all(map(self.is_ready, names)), 120)
         return self
 
-    def start_redis(self):
+    def start_redis(self, *more):
         options = f"--port {self.redis_port} --bind 127.0.0.1 --appendonly yes --auto-aof-rewrite-percentage 0"
         # Under "everysec" a slow disk holds writes back, and a kill would lose them. Only processes die here.
-        self.start("redis", ["redis-server", *options.split(), "--appendfsync", "no", "--save", ""])
+        self.start("redis", ["redis-server", *options.split(), "--appendfsync", "no", "--save", "", *more])
 
         def answers():
             with suppress(RedisError):
