@@ -76,16 +76,20 @@ def _decoded(content: bytes) -> str:
 
 
 def _office(name: str, content: bytes) -> Source:
-    from roundtable.material import office
+    from roundtable.material.office import add_other_parts
 
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        entries = archive.infolist()
-    if sum(entry.file_size for entry in entries) > MAX_UNPACKED_BYTES:
-        raise Problem("unread_expands")
-    parts = [entry.filename for entry in entries]
-    for folder, read in (("word/", office.read_docx), ("ppt/", office.read_pptx), ("xl/", office.read_xlsx)):
-        if any(part.startswith(folder) for part in parts):
-            source = read(name, content)
-            office.note_unread_parts(source, parts)
-            return source
-    raise Problem("unread_format")
+        if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise Problem("unread_expands")
+        folders = {part.partition("/")[0] for part in archive.namelist()}
+        if "word" in folders:
+            from roundtable.material.word import read_docx as read
+        elif "ppt" in folders:
+            from roundtable.material.slides import read_pptx as read
+        elif "xl" in folders:
+            from roundtable.material.sheets import read_xlsx as read
+        else:
+            raise Problem("unread_format")
+        source = read(name, content)
+        add_other_parts(source, archive)
+    return source
