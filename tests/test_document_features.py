@@ -13,7 +13,7 @@ from openpyxl.styles import Font
 
 from roundtable.evidence import Finder
 from roundtable.material.extract import extract
-from tests.documents import make_xlsx, saved
+from tests.documents import FILLER, make_xlsx, saved
 
 
 def run(text, style=""):
@@ -33,14 +33,30 @@ def ruby(base, reading):
             run("Move in ") + run("Mar", "<w:strike/>") + run("ch", "<w:b/><w:strike/>") + run(" May"),
             "Move in ~~March~~ May",
         ),
+        (run("10") + run("3", '<w:vertAlign w:val="superscript"/><w:lang w:val="en"/>'), "10^3"),
         (f"<w:del><w:r><w:delText>March</w:delText></w:r></w:del><w:ins>{run('May')}</w:ins>", "May"),
     ],
-    ids=["furigana", "non-breaking hyphen", "struck out", "tracked change"],
+    ids=["furigana", "non-breaking hyphen", "struck out", "power", "tracked change"],
 )
 def test_a_word_paragraph_reads_as_it_looks(content, text):
     document = docx.Document()
     document.element.body.insert(0, parse_xml(f"<w:p {nsdecls('w')}>{content}</w:p>"))
     assert extract("a.docx", saved(document)).text == text
+
+
+def test_rich_text_as_a_mac_saves_it_is_read_as_words_and_not_as_markup():
+    escaped = "".join(f"\\'{byte:x}" for byte in "請求を移行".encode("cp932"))
+    rtf = rf"{{\rtf1\ansi\ansicpg932{{\fonttbl\f0\fnil\fcharset128 Hiragino;}}\f0 {escaped}\par Move in \b May}}"
+    assert extract("plan.rtf", rtf.encode()).text == "請求を移行\nMove in May"
+
+
+def test_a_page_keeps_its_headings_nested_lists_callouts_powers_and_struck_out_words():
+    page = f"""<h1>Plan</h1><p>{FILLER} Move 10<sup>3</sup> rows in <s>March</s> May.</p><p>{FILLER}!</p>
+        <ol><li>Backups are deleted.<ul><li>Even the offsite ones</li></ul></li></ol>
+        <aside>The licence lapses.</aside>"""
+    text = extract("a.html", page.encode()).text
+    wanted = ("Plan\n", "10^3 rows in ~~March~~ May", "offsite ones", "licence lapses")
+    assert not [words for words in wanted if words not in text]
 
 
 def test_a_header_and_a_footer_are_read():

@@ -45,6 +45,10 @@ def _convert(name: str, content: bytes, is_html: bool) -> Source:
         return read_image(name, content)
     if content.startswith(b"PK\x03\x04"):
         return _office(name, content)
+    if content.startswith(b"{\\rtf"):
+        from roundtable.material.word import read_rtf
+
+        return read_rtf(name, content)
     if content.startswith(_OLD_OR_ENCRYPTED_OFFICE):
         raise Problem("unread_encrypted" if "EncryptedPackage".encode("utf-16-le") in content else "unread_old_office")
     if suffix in _BINARY_SUFFIXES and not is_html:

@@ -1,10 +1,10 @@
-"""Word files, a passage for each heading."""
+"""Word and RTF files, a passage for each heading."""
 
 import io
 import re
 import zipfile
 from itertools import groupby
-from typing import Any
+from typing import Any, Literal
 
 import anydoc
 
@@ -12,12 +12,28 @@ from roundtable.material.office import add_pictures, struck
 from roundtable.material.record import Location, Passage, Reading, Source
 from roundtable.problems import Problem
 
-_AROUND_RUBY_BASE = re.compile(rb"<w:ruby>.*?<w:rubyBase>|</w:rubyBase>\s*</w:ruby>", re.DOTALL)
+# What anydoc would lose, as plainer XML.
+_REWRITES = {
+    # The kanji under furigana. Ruby sits inside a run and holds runs of its own, so the outer one is closed around it.
+    rb"(?s)<w:ruby>.*?<w:rubyBase>": b"</w:r>",
+    rb"</w:rubyBase>\s*</w:ruby>": b"<w:r>",
+    # Otherwise "2-3 weeks" reads as "23 weeks", and a raised 3 after 10 as "103".
+    rb"<w:noBreakHyphen ?/>": b"<w:t>-</w:t>",
+    rb'<w:vertAlign w:val="superscript" ?/>(?:<[^>]*/>)*</w:rPr><w:t(?: [^>]*)?>(?=\d)': rb"\g<0>^",
+}
 
 
 def read_docx(name: str, content: bytes) -> Source:
+    return _read(name, _simplified(content), "docx")
+
+
+def read_rtf(name: str, content: bytes) -> Source:
+    return _read(name, content, "rtf")
+
+
+def _read(name: str, content: bytes, kind: Literal["docx", "rtf"]) -> Source:
     try:
-        document = anydoc.to_document(_simplified(content), "docx")
+        document = anydoc.to_document(content, kind)
     except anydoc.ResourceLimitError:
         raise Problem("unread_expands") from None
     sections: list[tuple[str, list[str]]] = [("", [])]
@@ -38,15 +54,13 @@ def read_docx(name: str, content: bytes) -> Source:
 
 
 def _simplified(content: bytes) -> bytes:
-    """anydoc drops the kanji under furigana, and a non-breaking hyphen, which turns "2-3 weeks" into "23 weeks"."""
     simpler = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(content)) as archive, zipfile.ZipFile(simpler, "w") as copy:
         for name in dict.fromkeys(archive.namelist()):
             part = archive.read(name)
             if name.endswith(".xml"):
-                # Ruby sits inside a run and holds runs of its own, so the outer one is closed around it.
-                part = _AROUND_RUBY_BASE.sub(lambda tag: b"<w:r>" if tag[0].startswith(b"</") else b"</w:r>", part)
-                part = re.sub(rb"<w:noBreakHyphen ?/>", b"<w:t>-</w:t>", part)
+                for pattern, plainer in _REWRITES.items():
+                    part = re.sub(pattern, plainer, part)
             copy.writestr(name, part)
     return simpler.getvalue()
 
