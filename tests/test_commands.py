@@ -52,14 +52,16 @@ def test_ask_resumes_after_a_failure_compares_options_and_reviews_a_revision(pla
     assert written(plan, "second/*report.pdf").read_bytes().startswith(b"%PDF")
 
 
-def test_ask_in_a_terminal_takes_a_choice_of_question_and_follow_ups(plan):
+@pytest.mark.parametrize("ending", ["", "\x04"], ids=["enter", "ctrl-d"])
+def test_ask_in_a_terminal_takes_a_choice_of_question_and_follow_ups(plan, ending):
     plan.provider.script.change("Framing", better_questions=["Does billing \x1b[2Jneed [bold]to move?"])
     terminal = Terminal(plan, "ask", "--deep", TOPIC, "--file", "plan.md")
     terminal.answer("Start?", "")
     terminal.answer("Number of the question", "2")
     terminal.answer("Ask a follow-up", "What about rollback?")
-    terminal.answer("Ask a follow-up", "")
+    terminal.answer("Ask a follow-up", ending)
     assert terminal.process.wait(30) == 0
+    assert not list(plan.folder.glob(".local/**/journals/*"))
     assert all(part in terminal.screen for part in (ADVICE["verdict"], "There is no rollback", "[bold]"))
     assert "\x1b[2J" not in terminal.screen
     export = json.loads(written(plan, "*meeting.json").read_text())

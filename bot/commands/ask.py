@@ -5,6 +5,7 @@ import logging
 import shutil
 import sys
 import uuid
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -93,6 +94,11 @@ class _Sitting:
         if self.meeting.state is not State.DONE:
             return
         self._conclude()
+        # The report is written, so Ctrl-C or Ctrl-D at a prompt is just a way to finish.
+        with suppress(click.Abort):
+            self._offer_more()
+
+    def _offer_more(self) -> None:
         panel, discussion = self.meeting.panel, self.meeting.discussion
         if panel and panel.offers_standard:
             self.screen.say(self.words("offer_standard"))
