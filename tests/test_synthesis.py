@@ -78,14 +78,14 @@ def test_the_second_chance_comes_first_without_the_synthesis_and_then_with_it():
     ],
 )
 def test_only_new_grounds_alter_the_final_report(difference, alters):
-    script = Script().change_for(FINANCE, "Differences", lambda *_: {"differences": [difference]})
+    script = Script().change_for(FINANCE, "Differences", lambda *_: {"differences": [difference] * 2})
     usual = script.steps["AdviceAfterDebate"]
     script.steps["AdviceAfterDebate"] = lambda asked: (
         {**usual, "verdict": "June."} if "You drafted" in asked.task else usual
     )
     room = Room("--deep", script).finish()
     assert (room.panel.synthesis.verdict == "June.") == alters
-    assert difference["claim"] in room.section("Second chance")
+    assert room.section("Second chance").count(difference["claim"]) == 1
 
 
 @pytest.mark.rule(31)

@@ -21,8 +21,9 @@ VERBATIM_FIELDS = {"quote", "find", "replace", "option", "options", "criterion",
 # One sentence: a full stop ends it, unless it is inside a figure.
 _WORD = r'([^"\\\n.?! ]{1,24}|[$v]?[0-9]{1,6}\.[0-9]{1,3}[%,]?)'
 # Given the chance, a small model writes about claim ids ("C1 is correct if C2") and not about the subject.
-_PROSE_WORD = r'([^C"\\\n.?! ][^"\\\n.?! ]{0,23}|C[a-z]{2,20},?|[$v]?[0-9]{1,6}\.[0-9]{1,3}[%,]?)'
-_SENTENCE = rf"([ABD-Z][A-Za-z']{{0,20}}|C[aehilortuy][a-z]{{1,20}}),?( {_PROSE_WORD}){{2,36}}[.?!]"
+# Allowed any word that starts with a capital C, it makes one up instead.
+_PROSE_WORD = r'([^C"\\\n.?! ][^"\\\n.?! ]{0,23}|[$v]?[0-9]{1,6}\.[0-9]{1,3}[%,]?)'
+_SENTENCE = rf"[ABD-Z][A-Za-z']{{0,20}},?( {_PROSE_WORD}){{2,36}}[.?!]"
 _COPY = rf"({_WORD}( {_WORD}){{0,32}}\.?)?"
 _PATTERNS = {
     "sentence": _SENTENCE,

@@ -58,6 +58,6 @@ def _admit(panel: Panel, thought: Afterthought, findings: list[Finding], ask: As
         if claim.text and evidence.has_grounds and (new_quote or new_case):
             claim.raised_in = "second_chance"
             thought.claims.append(panel.add_claim(claim))
-        elif claim.text:
+        elif claim.text not in ("", *thought.set_aside, *(panel.claim(each).text for each in thought.claims)):
             thought.set_aside.append(claim.text)
     return len(thought.claims) > before

@@ -7,6 +7,7 @@ from roundtable.report.document import Block, Cell, Line, table
 from roundtable.report.phrases import roles
 from roundtable.report.proposal import depth_line
 from roundtable.report.verdict import support
+from roundtable.text import distinct
 
 
 def dispute_blocks(panel: Panel, dispute: Dispute, words: Words) -> list[Block]:
@@ -56,9 +57,8 @@ def _stance(turn: Turn, words: Words) -> Cell:
 
 def _turn_line(panel: Panel, turn: Turn, words: Words) -> Line:
     label = f"{words('round', number=turn.round)} · {panel.seat(turn.seat).role}"
-    text = words("space").join(filter(None, [sentence(turn.evidence.grounds, words), turn.new_grounds])) or words(
-        "none"
-    )
+    said = distinct([turn.evidence.grounds, turn.new_grounds])
+    text = words("space").join(sentence(each, words) for each in said) or words("none")
     notes = [evidence_note(turn.evidence, words)]
     notes += [words("conformity")] * (turn.outcome == "conformed") + [words("direct")] * turn.direct
     return Line(text, label, note=words("semicolon").join(notes)).quoting(turn.evidence.quote, words)

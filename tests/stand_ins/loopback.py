@@ -44,9 +44,12 @@ class Loopback:
 
     def __init__(self):
         def visit(request):
-            request.content = request.rfile.read(int(request.headers.get("Content-Length", 0)))
+            length = int(request.headers.get("Content-Length", 0))
             with suppress(ConnectionError):
-                self.serve(request)
+                request.content = request.rfile.read(length)
+                # A sender that was killed leaves half a request.
+                if len(request.content) == length:
+                    self.serve(request)
 
         server = type("Server", (ThreadingHTTPServer,), {"request_queue_size": 2048})
         self._server = server(("127.0.0.1", 0), type("Handler", (Visit,), {"do_GET": visit, "do_POST": visit}))
