@@ -157,3 +157,8 @@ def test_neither_help_nor_the_bot_imports_a_model_sdk():
     code = "import sys, bot.commands.main, bot.app, bot.delivery, bot.intake, bot.commands.checks; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"anthropic", "openai", "typst", "pypdfium2"} & set(loaded)
+
+
+def test_ask_starts_without_the_slack_client():
+    code = "import sys, bot.commands.ask; sys.exit('slack_sdk' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -2,10 +2,8 @@
 
 from pathlib import Path
 
-from bot.collector import TERMINAL, Collector
 from bot.commands.screen import Screen
 from bot.markup import MESSAGE_LINK
-from bot.slack import Slack
 from roundtable.material.conversation import Pseudonyms
 from roundtable.material.links import links_in
 from roundtable.material.record import MAX_FILE_BYTES, Item, unread
@@ -32,6 +30,9 @@ def items_for(files: list[str], topic: str, settings: Settings) -> list[Item]:
 def _from_slack(links: list[str], settings: Settings) -> list[Item]:
     if not links or not settings.slack_bot_token.get_secret_value():
         return [Item(key=link, name=link, source=unread(link, notice("unread_no_token"))) for link in links]
+    from bot.collector import TERMINAL, Collector
+    from bot.slack import Slack
+
     slack = Slack(settings)
     references = [Reference(kind="message", target=link, name=link) for link in links]
     return list(Collector(slack, slack.identify(), TERMINAL, references, Pseudonyms([]), _explain).items())
